@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS include/quern/quern.h version_line REGEX "define QUERN_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(quern VERSION ${version} LANGUAGES C
+        DESCRIPTION "Cryptographic hashing in vector lanes on every core")
+
+option(QUERN_CLI "Build the quern command (needs SQLite)" ${PROJECT_IS_TOP_LEVEL})
+option(QUERN_PROVIDER "Build the OpenSSL 3 provider if OpenSSL is found" ${PROJECT_IS_TOP_LEVEL})
+option(QUERN_SHARED "Build the shared library" ON)
+option(QUERN_EXAMPLES "Build the examples" OFF)
+option(QUERN_TESTS "Build the tests" OFF)
+option(QUERN_BENCH "Build the benchmarks (needs the peer libraries)" OFF)
+option(QUERN_WERROR "Treat warnings as errors" OFF)
+set(QUERN_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(cmake/Flags.cmake)
+
+add_subdirectory(src)
+if(QUERN_TESTS)
+  enable_testing()
+endif()
+foreach(part CLI PROVIDER EXAMPLES TESTS BENCH)
+  string(TOLOWER ${part} folder)
+  if(QUERN_${part} AND EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+include(cmake/Install.cmake OPTIONAL)
