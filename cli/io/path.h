@@ -1,0 +1,12 @@
+/* open and stat for paths of any length. Both retry on EINTR, and fail with -1 and errno. */
+#ifndef QUERN_CLI_IO_PATH_H
+#define QUERN_CLI_IO_PATH_H
+
+#include <sys/stat.h>
+
+/* `folder` is a descriptor or AT_FDCWD. O_CLOEXEC and O_NOCTTY are added to the flags. */
+int path_open(int folder, const char *path, int flags);
+/* The flags are fstatat's. */
+int path_stat(int folder, const char *path, struct stat *status, int flags);
+
+#endif
