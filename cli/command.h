@@ -7,7 +7,8 @@ enum { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 struct command {
     const char *name;
     const char *summary; /* one line for `quern --help` */
-    /* argv[0] is the command's name. Returns the exit status. */
+    /* argv[0] is "quern NAME", for getopt_long to print. Returns the exit status; main then closes
+     * standard output and reports a write error. */
     int (*run)(int argc, char **argv);
 };
 
