@@ -1,0 +1,28 @@
+if(NOT QUERN_ARCH STREQUAL x86_64 OR CMAKE_CROSSCOMPILING)
+  message(STATUS "Skipping bench/library: its peers need x86-64")
+  return()
+endif()
+
+set(peer_libraries)
+foreach(name crypto gcrypt sodium b2 IPSec_MB highwayhash botan-2 rhash libLLVM-16.so.1)
+  find_library(PEER_${name} ${name})
+  if(NOT PEER_${name})
+    message(STATUS "Skipping bench/library: no ${name} (see tools/packages/bench-library.txt)")
+    return()
+  endif()
+  list(APPEND peer_libraries ${PEER_${name}})
+endforeach()
+find_path(PEER_BOTAN_HEADERS botan/hash.h PATH_SUFFIXES botan-2 REQUIRED)
+
+set(QUERN_BENCH_EXTRA_PEERS "" CACHE STRING "More sources written against bench/library/peer.h")
+set(QUERN_BENCH_EXTRA_LIBRARIES "" CACHE STRING "The libraries that they need")
+
+enable_language(CXX)
+file(GLOB sources CONFIGURE_DEPENDS *.c peers/*.c peers/*.cpp)
+add_executable(library_bench ${sources} ${QUERN_BENCH_EXTRA_PEERS})
+target_compile_features(library_bench PRIVATE cxx_std_17)
+target_include_directories(library_bench PRIVATE .)
+target_include_directories(library_bench SYSTEM PRIVATE ${PEER_BOTAN_HEADERS})
+target_link_libraries(library_bench PRIVATE bench_common ${peer_libraries}
+                      ${QUERN_BENCH_EXTRA_LIBRARIES})
+set_target_properties(library_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
