@@ -31,9 +31,11 @@ struct block_plan {
     void (*block_hasher)(const void *arg, void *out, const quern_buf *blocks, size_t n);
     const void *arg;
     size_t digest_len;
-    /* If not 0, a short last block is filled with zeros to a multiple of this, which must divide
-     * block_len. */
+    /* If not 0, zeros fill a short last block as in ZFS: a file's only block to a multiple of this,
+     * which must divide block_len, and any other to block_len. */
     size_t pad_to;
+    bool skip_bad_blocks; /* a read error in a regular file spoils one block, not the job */
+    bool drop_cache;      /* ask the system to read from the disk and not from its cache */
 };
 
 /* The struct, its strings, the `starts` array and the payload are copied. The contexts and the plan
@@ -52,6 +54,7 @@ struct job {
 
     const struct block_plan *blocks;
     const struct stat *known; /* with `blocks`: the file's stat if it is at hand, or NULL */
+    uint64_t first_block;     /* with `blocks`, in a regular file: those before it are not read */
 
     /* Receives the file's bytes in order, when the job's turn comes. For filters: it is serial. */
     void (*consume)(void *payload, const uint8_t *data, size_t len);
@@ -66,7 +69,7 @@ struct job_result {
     void *payload;
     int error;                 /* if not 0 there are no digests; discard any blocks delivered */
     bool opened;               /* the error, if any, came from reading */
-    uint64_t size;             /* bytes read */
+    uint64_t size;             /* bytes read; in a block job, the offset reached */
     const uint8_t *digests;    /* one after another, quern_out_len(starts[i]) bytes each */
     const quern_ctx *contexts; /* with keep_contexts */
 
@@ -84,6 +87,7 @@ struct block_run {
     size_t count;
     uint64_t bytes; /* of the file in this run, without padding */
     const uint8_t *digests;
+    int error; /* with skip_bad_blocks: these blocks could not be read, and have no digests */
 };
 
 enum disk_kind { DISK_DETECT, DISK_SPINNING, DISK_SOLID };
@@ -108,6 +112,8 @@ struct pipeline *pipeline_open(const struct pipeline_options *options);
 void pipeline_submit(struct pipeline *pipeline, const struct job *job);
 /* Returns once every job so far is delivered. More may follow. */
 void pipeline_drain(struct pipeline *pipeline);
+/* Drops every job not yet delivered, and all later ones. A callback may call it. */
+void pipeline_cancel(struct pipeline *pipeline);
 /* Drains and frees. */
 void pipeline_close(struct pipeline *pipeline);
 
