@@ -1,0 +1,26 @@
+add_library(lib_harness STATIC harness.c cases.c paths.c)
+target_link_libraries(lib_harness PUBLIC test_support quern::static)
+
+add_executable(lib_test main.c answers.c contract.c counters.c cpu.c lengths.c memory.c)
+target_link_libraries(lib_test PRIVATE lib_harness)
+target_include_directories(lib_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(lib_test PRIVATE ANSWERS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/answers")
+
+add_test(NAME lib.answers COMMAND lib_test known vectors monte-carlo bits counters)
+add_test(NAME lib.lengths COMMAND lib_test lengths)
+add_test(NAME lib.memory COMMAND lib_test guards alignment null)
+add_test(NAME lib.contract COMMAND lib_test parameters contract cpu)
+foreach(suite vectors lengths guards)
+  add_test(NAME lib.full.${suite} COMMAND lib_test --full known ${suite})
+  set_tests_properties(lib.full.${suite} PROPERTIES LABELS full)
+endforeach()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  add_executable(lib_oracles oracles.c)
+  target_include_directories(lib_oracles SYSTEM PRIVATE /usr/include/botan-2)
+  target_link_libraries(lib_oracles PRIVATE lib_harness crypto b2 botan-2 highwayhash
+                        :libLLVM-16.so.1)
+  add_test(NAME lib.oracles COMMAND lib_oracles)
+  add_test(NAME lib.full.oracles COMMAND lib_oracles --full --seed 2)
+  set_tests_properties(lib.full.oracles PROPERTIES LABELS full)
+endif()
