@@ -183,6 +183,14 @@ const quern_alg *apply_rule(struct algorithm_rule rule, size_t len) {
     }
 }
 
+bool rule_admits(struct algorithm_rule rule, const quern_alg *alg) {
+    const char *name = quern_alg_describe(alg)->name;
+    if (rule.type == RULE_SHA3SUM) {
+        return strncmp(name, "sha3-", 5) == 0 || strncmp(name, "shake", 5) == 0;
+    }
+    return rule.type == RULE_ANY_SIZE ? is_blake2(alg) : alg == rule.kind.alg;
+}
+
 void rule_name(char name[TAG_SIZE], struct algorithm_rule rule) {
     if (rule.kind.alg) {
         digest_tag(name, rule.kind);

@@ -41,6 +41,8 @@ struct algorithm_rule rule_from_word(const char *word, size_t len);
 struct algorithm_rule rule_from_file_name(const char *path);
 /* The algorithm of a digest of `len` bytes under the rule, or NULL if the length does not fit. */
 const quern_alg *apply_rule(struct algorithm_rule rule, size_t len);
+/* Whether a drop-in name with this rule takes a line tagged with `alg`. */
+bool rule_admits(struct algorithm_rule rule, const quern_alg *alg);
 /* For messages. The rule is not RULE_NONE. */
 void rule_name(char name[TAG_SIZE], struct algorithm_rule rule);
 

@@ -26,12 +26,15 @@ struct manifest_digest {
 
 /* Its pointers last until the next call on the reader. */
 struct manifest_entry {
-    uint64_t line;     /* from 1; 0 for a failure of the whole file */
-    const char *cause; /* of MANIFEST_MALFORMED and MANIFEST_FAILED; safe to print */
-    const char *name;  /* unescaped, never empty */
-    char mode;         /* ' ' or '*'; under RULE_SHA3SUM also 'U' or '^' */
-    bool tagged;       /* the entry names its algorithm */
-    bool by_length;    /* only the digest's length suggests the algorithm */
+    uint64_t line;          /* from 1; 0 for a failure of the whole file */
+    const char *cause;      /* of MANIFEST_MALFORMED and MANIFEST_FAILED; safe to print */
+    const char *name;       /* unescaped, never empty */
+    const char *other_name; /* what the line may mean if `name` does not exist, or NULL */
+    char mode;              /* ' ' or '*'; under RULE_SHA3SUM also 'U' or '^' */
+    bool tagged;            /* the entry names its algorithm */
+    bool by_length;         /* only the digest's length suggests the algorithm */
+    bool has_size;
+    uint64_t size;
     size_t digest_count;
     struct manifest_digest digests[MANIFEST_MAX_DIGESTS];
 };

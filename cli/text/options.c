@@ -8,8 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* Returns what follows the digits, or NULL if there are none or too many. */
-static const char *parse_digits(uint64_t *value, const char *text) {
+const char *parse_digits(uint64_t *value, const char *text) {
     const char *next = text;
     for (*value = 0; *next >= '0' && *next <= '9'; next++) {
         unsigned digit = (unsigned)(*next - '0');

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Returns what follows the decimal digits, or NULL if there are none or too many. */
+const char *parse_digits(uint64_t *value, const char *text);
 /* Decimal digits and nothing else. Prints nothing. */
 bool parse_count(uint64_t *value, const char *text);
 /* A count with an optional K, M, G or T, in either case and with or without "iB" or "B". All are
