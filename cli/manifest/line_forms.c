@@ -74,8 +74,8 @@ enum parsed parse_tagged(struct manifest_reader *reader, const struct line *line
     size_t tag_len = tag_span(tag_text);
     const char *open = skip_blanks(tag_text + tag_len);
     const char *close = tag_len > 0 && *open == '(' ? strrchr(open, ')') : NULL;
-    const char *equals = close ? skip_blanks(close + 1) : "";
-    if (*equals != '=') {
+    const char *equals = close ? skip_blanks(close + 1) : NULL;
+    if (!equals || *equals != '=') {
         return PARSED_OTHER;
     }
     reader->cause[0] = '\0';
