@@ -22,7 +22,7 @@
 
 static const char usage[] =
     "Usage: library_bench [OPTION]...   (lists take commas; sizes take K and M)\n"
-    "  -a LIST   algorithms: sha256, sha256+key, main, all (the default)\n"
+    "  -a LIST   algorithms: sha256, sha256+key, main, families, all (the default)\n"
     "  -i LIST   interfaces: one-shot, direct, new-key, stream, xof, batch, streams\n"
     "  -s LIST   message sizes, or mixed\n"
     "  -n LIST   messages in a batch, or streams\n"
@@ -125,8 +125,10 @@ static void run_function(const quern_alg *alg, bool keyed) {
     char name[40];
     snprintf(name, sizeof name, "%s%s", info->name,
              keyed && info->standing != QUERN_KEYED_ONLY ? "+key" : "");
+    bool leads_family = list_has(MAIN_ALGS "," OTHER_FAMILIES, name);
     bool named = list_has(options.algs, name) ||
-                 (list_has(options.algs, "main") && list_has(MAIN_ALGS, name));
+                 (list_has(options.algs, "main") && list_has(MAIN_ALGS, name)) ||
+                 (list_has(options.algs, "families") && leads_family);
     if (!named && !list_has(options.algs, "all")) {
         return;
     }
@@ -136,7 +138,7 @@ static void run_function(const quern_alg *alg, bool keyed) {
         pin_kernel(alg);
     }
     static struct shape shapes[MAX_SHAPES];
-    bool is_variant = !named && !list_has(MAIN_ALGS "," OTHER_FAMILIES, name);
+    bool is_variant = !named && !leads_family;
     size_t count = list_shapes(shapes, &options.filter, options.brief || is_variant);
     for (const struct shape *shape = shapes; shape < shapes + count; shape++) {
         if (ours_serves(shape->interface)) {

@@ -11,16 +11,18 @@
 #include <unistd.h>
 
 static const char help[] =
-    "Usage: quern bench [-a ALG...] [--size N...] [--json]\n"
+    "Usage: quern bench [OPTION]...\n"
     "  or:  quern bench --short [--json]\n"
     "Time each kernel on one core, for one stream and for batches. The row 'auto' is the\n"
     "library's own choice. Each figure is the best of many short runs.\n\n"
-    "  -a, --algorithm ALG...  the algorithms to time (default: all)\n"
-    "  -s, --size N...         message sizes, from 1 to 256M (default: 64 and 16K)\n"
-    "      --short             time the network hashes and the candidates they were chosen from\n"
-    "      --json              print one JSON object a line\n"
-    "  -h, --help              print this help\n\n"
-    "Separate the items of a list with spaces or commas.\n";
+    "  -a, --algorithm=ALG  the algorithms to time (default: all)\n"
+    "  -s, --size=SIZE      message sizes, from 1 to 256M (default: 64 and 16K)\n"
+    "      --short          time the network hashes and the other candidates\n"
+    "      --json           print one JSON object a line\n"
+    "  -h, --help           print this help\n\n"
+    "Examples:\n"
+    "  quern bench -a sha256 blake3 --size 64 4K\n"
+    "  quern bench -a md5,sha1 --json\n";
 
 enum { MAX_ITEMS = 64, MAX_SIZE = 256 << 20, KEEP_GOING = -1 };
 

@@ -8,12 +8,13 @@
 #include <stdio.h>
 
 static const char help[] =
-    "Usage: quern selftest [--json]\n"
+    "Usage: quern selftest [OPTION]...\n"
     "Check known answers for every algorithm, plain and keyed, on every kernel that this CPU\n"
     "runs. The line for 'auto' checks the library's own choice of kernels.\n\n"
     "      --json  print one JSON object a line\n"
     "  -h, --help  print this help\n\n"
-    "The exit status is 1 if any answer is wrong.\n";
+    "Exit status:\n"
+    "  0 if every answer is right, 1 if any is wrong, 2 for a usage error.\n";
 
 struct tally {
     bool json;

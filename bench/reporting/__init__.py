@@ -1,0 +1,1 @@
+"""Stores benchmark cells, and turns them into tables and charts."""
