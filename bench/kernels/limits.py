@@ -37,7 +37,8 @@ INTEGER_KINDS = [
     (r"", 1, ("integer pipes",)),
 ]
 WRITES_NOTHING = re.compile(r"cmp|test|j|call|ret|push|nop|prefetch|vzero")
-OVERWRITES = re.compile(r"mov|lea|pop|rorx|andn|s[ah][lr]x|pshuf[dhl]|set|k|v(?!pternlog|perm[ti]2)")
+OVERWRITES = re.compile(r"mov|lea|pop|rorx|andn|s[ah][lr]x|pshuf[dhl]|set|k"
+                        r"|v(?!pternlog|perm[ti]2)")
 REGISTER = re.compile(r"%(\w+)")
 STACK_SLOT = re.compile(r"[-\w]*\(%[re][sb]p\)")
 OPERAND_COMMA = re.compile(r",(?![^(]*\))")

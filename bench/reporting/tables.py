@@ -46,11 +46,14 @@ def named(items: Sequence[str]) -> dict[str, str]:
             for name, _, heading in (item.partition(":") for item in items)}
 
 
+def key_of(cell: Cell, labels: Sequence[str]) -> tuple[str, ...]:
+    return tuple(cell.labels.get(name, "") for name in labels)
+
+
 def arrange(cells: list[Cell], labels: Sequence[str],
             filters: Mapping[str, Sequence[str]]) -> list[tuple[str, ...]]:
     """Combinations of labels, in the order of the filters and then of the cells."""
-    keys = list(dict.fromkeys(tuple(cell.labels.get(name, "") for name in labels)
-                              for cell in cells))
+    keys = list(dict.fromkeys(key_of(cell, labels) for cell in cells))
     orders = [filters.get(name, [key[i] for key in keys]) for i, name in enumerate(labels)]
     return sorted(keys, key=lambda key: [order.index(value) for order, value in zip(orders, key)])
 
@@ -68,7 +71,7 @@ def cell_table(cells: list[Cell], options: dict[str, list[str]]) -> str:
         raise ValueError("no cell matches")
     places = defaultdict(list)
     for cell in cells:
-        places[tuple(cell.labels.get(name, "") for name in [*row_labels, *column_labels])].append(cell)
+        places[key_of(cell, [*row_labels, *column_labels])].append(cell)
     one_unit = len({cell.unit for cell in cells}) == 1
     columns = arrange(cells, column_labels, options)
 
@@ -118,7 +121,8 @@ def machine_table(results: Mapping[str, Results]) -> str:
     for run in results.values():
         for name, value in run.machine.items():
             facts[name][value] = None
-    return markdown(["Item", "Value"], [[name, "; ".join(values)] for name, values in facts.items()])
+    return markdown(["Item", "Value"],
+                    [[name, "; ".join(values)] for name, values in facts.items()])
 
 
 def render(kind: str, arguments: str, results: Mapping[str, Results]) -> str:
