@@ -1,0 +1,44 @@
+/* What a kernel provides: one keyed function, on one instruction set. */
+#ifndef QUERN_NET_KERNEL_H
+#define QUERN_NET_KERNEL_H
+
+#include <quern/net.h>
+
+enum { IPV4, IPV6, FAMILIES };
+enum { ISN_MODES = 2 };
+
+/* A key schedule is a list of 16-byte rows, which begins with the keyed function's first state.
+ * Schedules come in pairs whose rows alternate, so that one 32-byte load serves both sides. */
+enum { ROW_WORDS = 4, SIDES = 2, ROW_STRIDE = SIDES * ROW_WORDS, STATE_ROWS = 2 };
+#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__)
+enum { KEY_ROWS = 11 };
+#else
+enum { KEY_ROWS = 3 };
+#endif
+
+typedef uint32_t key_pair[KEY_ROWS * ROW_STRIDE];
+
+/* Little-endian words, zero from the end of the message to the end of its 16-byte block. */
+typedef struct {
+    uint32_t word[12];
+} mac_message;
+
+struct net_state;
+typedef int tcp_seq_fn(const struct net_state *net, quern_tcp_seq *out, const void *tuples,
+                       size_t n, uint64_t now_ns);
+
+typedef struct {
+    const char *name;
+    /* Both write one side, with shared stores. */
+    void (*expand)(uint32_t *schedule, const uint32_t key[4]);
+    void (*prehash)(uint32_t *state, const uint32_t *schedule, const uint32_t laddr[4]);
+    void (*mac)(const uint32_t *schedule, uint64_t *out, const mac_message *in, size_t len,
+                size_t n);
+    tcp_seq_fn *tcp_one[ISN_MODES][FAMILIES];
+    tcp_seq_fn *tcp_burst[ISN_MODES][FAMILIES];
+} net_kernel;
+
+extern const net_kernel quern_net_siphash24, quern_net_siphash13, quern_net_chaskey;
+extern const net_kernel quern_net_aes128, quern_net_vaes256, quern_net_vaes512;
+
+#endif

@@ -1,0 +1,149 @@
+/* The TCP sequence number and the plain keyed function, over the chain that the including file has
+ * defined (see chain.h). Defines the net_kernel KERNEL, whose name is KERNEL_NAME. */
+
+enum { STEP = LANES * WAYS };
+
+#if LANES == 1
+
+CHAIN_FUNCTION void chain_store_macs(uint64_t *out, const chain *c, const pass *p) {
+    UNROLLED
+    for (size_t way = 0; way < p->ways; way++) {
+        out[way] = chain_result(c, way, 0);
+    }
+}
+
+CHAIN_FUNCTION void chain_store_seqs(quern_tcp_seq *out, const chain *c, const pass *p,
+                                     uint32_t base) {
+    UNROLLED
+    for (size_t way = 0; way < p->ways; way++) {
+        uint64_t f = chain_result(c, way, FIXED_SIDE);
+        uint32_t g = p->sides == SIDES ? (uint32_t)chain_result(c, way, EPOCH_SIDE) : 0;
+        out[way].isn = SEQUENCE(base, (uint32_t)f, g, TCP_EPOCH_STEP);
+        out[way].ts_offset = (uint32_t)(f >> 32);
+    }
+}
+
+static void prehash(uint32_t *state, const uint32_t *schedule, const uint32_t laddr[4]) {
+    pass p = {schedule, 1, 1, (const uint8_t *)laddr, BLOCK_LEN, 1, true};
+    chain c;
+    chain_start(&c, &p, schedule);
+    chain_absorb(&c, &p, 0);
+    chain_save(state, &c);
+}
+
+#endif
+
+CHAIN_FUNCTION void mac_pass(const uint32_t *schedule, uint64_t *out, const mac_message *in,
+                             size_t len, size_t ways, size_t count) {
+    pass p = {schedule, 1, ways, (const uint8_t *)in, sizeof *in, count, true};
+    chain c;
+    chain_start(&c, &p, schedule);
+    size_t offset = 0;
+    for (; len - offset > BLOCK_LEN; offset += BLOCK_LEN) {
+        chain_absorb(&c, &p, offset);
+    }
+    chain_finish(&c, &p, offset, BLOCK_LEN, len);
+    chain_store_macs(out, &c, &p);
+}
+
+static void mac(const uint32_t *schedule, uint64_t *out, const mac_message *in, size_t len,
+                size_t n) {
+    size_t i = 0;
+    for (; WAYS > 1 && i + STEP <= n; i += STEP) {
+        mac_pass(schedule, out + i, in + i, len, WAYS, STEP);
+    }
+    for (; i < n; i += LANES) {
+        mac_pass(schedule, out + i, in + i, len, 1, min_size(n - i, LANES));
+    }
+}
+
+CHAIN_FUNCTION bool all_prehashed(const key_slot *slot, const pass *p) {
+    uint32_t difference = 0;
+    UNROLLED
+    for (size_t word = 0; word < COUNT_OF(slot->laddr); word++) {
+        uint32_t expected = load_shared(&slot->laddr[word]);
+        for (size_t i = 0; i < p->count; i++) {
+            difference |= message_word(p, i, 0, word, BLOCK_LEN) ^ expected;
+        }
+    }
+    return difference == 0;
+}
+
+CHAIN_FUNCTION void tcp_pass(const key_slot *slot, quern_tcp_seq *out, const uint8_t *tuples,
+                             uint32_t base, size_t sides, size_t family, size_t ways,
+                             size_t count) {
+    size_t len = family == IPV4 ? sizeof(quern_tuple4) : sizeof(quern_tuple6);
+    pass p = {slot->tcp[family], sides, ways, tuples, len, count, false};
+    chain c;
+    if (family == IPV4) {
+        chain_start(&c, &p, p.schedule);
+    } else {
+        if (all_prehashed(slot, &p)) {
+            chain_start(&c, &p, slot->prehashed);
+        } else {
+            chain_start(&c, &p, p.schedule);
+            chain_absorb(&c, &p, offsetof(quern_tuple6, laddr));
+        }
+        chain_absorb(&c, &p, offsetof(quern_tuple6, raddr));
+    }
+    chain_finish(&c, &p, len - len % BLOCK_LEN, len % BLOCK_LEN, len);
+    chain_store_seqs(out, &c, &p, base);
+}
+
+/* Returns false if a rekey got in the way. */
+CHAIN_FUNCTION bool try_tcp_seq(const net_state *net, quern_tcp_seq *out, const uint8_t *tuples,
+                                size_t n, uint64_t now_ns, size_t sides, size_t family) {
+    size_t len = family == IPV4 ? sizeof(quern_tuple4) : sizeof(quern_tuple6);
+    uint32_t version;
+    const key_slot *slot = begin_read(net, &version);
+    uint32_t base = (uint32_t)SEQUENCE_BASE(net, slot, now_ns, TCP_EPOCH_STEP);
+    size_t i = 0;
+    for (; WAYS > 1 && i + STEP <= n; i += STEP) {
+        tcp_pass(slot, out + i, tuples + i * len, base, sides, family, WAYS, STEP);
+    }
+    for (; i < n; i += LANES) {
+        tcp_pass(slot, out + i, tuples + i * len, base, sides, family, 1, min_size(n - i, LANES));
+    }
+    return !read_is_stale(net, version);
+}
+
+#define DEFINE_BURST(name, sides, family)                                                          \
+    static NOINLINE int name##_burst(const net_state *net, quern_tcp_seq *out, const void *tuples, \
+                                     size_t n, uint64_t now_ns) {                                  \
+        while (!try_tcp_seq(net, out, tuples, n, now_ns, sides, family)) {                         \
+        }                                                                                          \
+        return 0;                                                                                  \
+    }
+
+/* With no loop in it, the call for one tuple has few registers to save. */
+#if LANES == 1 && !defined(__OPTIMIZE_SIZE__)
+#define ONE(name) name##_one
+#define DEFINE_TCP_SEQ(name, sides, family)                                                        \
+    DEFINE_BURST(name, sides, family)                                                              \
+    static int name##_one(const net_state *net, quern_tcp_seq *out, const void *tuple, size_t n,   \
+                          uint64_t now_ns) {                                                       \
+        (void)n;                                                                                   \
+        return try_tcp_seq(net, out, tuple, 1, now_ns, sides, family)                              \
+                   ? 0                                                                             \
+                   : name##_burst(net, out, tuple, 1, now_ns);                                     \
+    }
+#else
+#define ONE(name) name##_burst
+#define DEFINE_TCP_SEQ DEFINE_BURST
+#endif
+
+DEFINE_TCP_SEQ(two_secrets4, SIDES, IPV4)
+DEFINE_TCP_SEQ(two_secrets6, SIDES, IPV6)
+DEFINE_TCP_SEQ(one_secret4, 1, IPV4)
+DEFINE_TCP_SEQ(one_secret6, 1, IPV6)
+
+const net_kernel KERNEL = {
+    .name = KERNEL_NAME,
+#if LANES == 1
+    .expand = expand,
+    .prehash = prehash,
+#endif
+    .mac = mac,
+    .tcp_one = {{ONE(two_secrets4), ONE(two_secrets6)}, {ONE(one_secret4), ONE(one_secret6)}},
+    .tcp_burst = {{two_secrets4_burst, two_secrets6_burst}, {one_secret4_burst, one_secret6_burst}},
+};

@@ -1,0 +1,55 @@
+/* Words that one thread may rewrite while others read them. All are 32 bits wide, which every
+ * target loads and stores whole. */
+#ifndef QUERN_NET_SHARED_H
+#define QUERN_NET_SHARED_H
+
+#include "base/bytes.h"
+
+#if defined(__SANITIZE_THREAD__)
+#define THREAD_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define THREAD_SANITIZER
+#endif
+#endif
+
+/* ThreadSanitizer does not model fences, so there each access carries the order itself. */
+#ifdef THREAD_SANITIZER
+#define SHARED_LOAD_ORDER __ATOMIC_ACQUIRE
+#define SHARED_STORE_ORDER __ATOMIC_RELEASE
+#define shared_fence(order) ((void)0)
+#else
+#define SHARED_LOAD_ORDER __ATOMIC_RELAXED
+#define SHARED_STORE_ORDER __ATOMIC_RELAXED
+#define shared_fence(order) __atomic_thread_fence(order)
+#endif
+
+#define load_shared(word) __atomic_load_n(word, SHARED_LOAD_ORDER)
+#define store_shared(word, value) __atomic_store_n(word, value, SHARED_STORE_ORDER)
+#define load_acquire(word) __atomic_load_n(word, __ATOMIC_ACQUIRE)
+#define store_release(word, value) __atomic_store_n(word, value, __ATOMIC_RELEASE)
+
+ALWAYS_INLINE uint64_t join_words(uint32_t low, uint32_t high) {
+    return (uint64_t)high << 32 | low;
+}
+
+/* C has no atomic vector load. A torn one is harmless, as its result is thrown away when the
+ * version check after it fails. */
+ALWAYS_INLINE void load_shared_vector(void *vector, const uint32_t *words, size_t len) {
+#ifdef THREAD_SANITIZER
+    for (size_t i = 0; i < len / 4; i++) {
+        store_le32((uint8_t *)vector + 4 * i, load_shared(&words[i]));
+    }
+#else
+    copy_bytes(vector, words, len);
+#endif
+}
+
+/* Volatile, so that the loop is neither dropped nor turned into a call to memset. */
+static inline void wipe_words(volatile uint32_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        words[i] = 0;
+    }
+}
+
+#endif
