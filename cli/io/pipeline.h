@@ -38,13 +38,11 @@ struct block_plan {
     bool drop_cache;      /* ask the system to read from the disk and not from its cache */
 };
 
-/* The struct, its strings, the `starts` array and the payload are copied. The contexts and the plan
+/* The struct, its path, the `starts` array and the payload are copied. The contexts and the plan
  * must last until the job is delivered; jobs that point to the same ones share lanes. */
 struct job {
     const char *path; /* NULL makes a note: nothing is read, and it is delivered in its turn */
-    /* Tried in order while the name before does not exist. */
-    const char *other_paths[2];
-    bool is_stdin; /* read standard input; `path` is only a label */
+    bool is_stdin;    /* read standard input; `path` is only a label */
     bool walked; /* a walk saw a regular file: saves a system call, and anything else is refused */
 
     /* Set one of `starts`, `blocks` and `consume`. */
@@ -65,7 +63,7 @@ struct job {
 
 /* Valid during the callback. */
 struct job_result {
-    const char *path; /* the name that was opened, or else the first; NULL for a note */
+    const char *path; /* NULL for a note */
     void *payload;
     int error;                 /* if not 0 there are no digests; discard any blocks delivered */
     bool opened;               /* the error, if any, came from reading */

@@ -1,0 +1,237 @@
+/* The first look at each task. A small file costs more in system calls than in hashing, so it gets
+ * four: open, stat, read and close. */
+#include "io/engine/engine.h"
+#include "io/path.h"
+#include "io/system.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    CLAIM_TASKS = 64,
+    CLAIM_BYTES = 1 << 20,
+    SMALL_FILE = 64 << 10,
+    BLOCK_READ = 128 << 10,
+    MISSES_IN_FLIGHT = 256,
+    FOLDER_PAYS_OFF = 4 /* files in a row */
+};
+
+enum verdict { BATCHED, LARGE, MISSED, GIVE_UP };
+
+/* The folder of the last path, kept open to spare the system from walking to it again. */
+struct folder {
+    int fd;
+    size_t len;
+    char path[1024];
+};
+
+static bool in_folder(const struct task *task, const char *path, size_t len) {
+    return task->folder_len == len && memcmp(task->job.path, path, len) == 0;
+}
+
+static void leave_folder(struct folder *folder) {
+    if (folder->len > 0) {
+        close(folder->fd);
+    }
+    folder->fd = AT_FDCWD;
+    folder->len = 0;
+}
+
+static void enter_folder(struct folder *folder, const struct task *task) {
+    if (in_folder(task, folder->path, folder->len)) {
+        return;
+    }
+    leave_folder(folder);
+    size_t len = task->folder_len, run = 1;
+    for (const struct task *next = task->next_work;
+         next && run < FOLDER_PAYS_OFF && in_folder(next, task->job.path, len);
+         next = next->next_work) {
+        run++;
+    }
+    if (run == FOLDER_PAYS_OFF && len > 0 && len < sizeof folder->path) {
+        memcpy(folder->path, task->job.path, len);
+        folder->path[len] = '\0';
+        int fd = path_open(AT_FDCWD, folder->path, system_search_flags);
+        if (fd >= 0) {
+            folder->fd = fd;
+            folder->len = len;
+        }
+    }
+}
+
+/* After a miss the task steps aside while the disk works, so that many reads are in flight. */
+static enum verdict read_exactly(struct worker *worker, struct source *source, uint8_t *buffer,
+                                 size_t len, bool at_end, bool wait) {
+    dev_t device = source->status.st_dev;
+    size_t got, more = 0;
+    source->blind = worker->knows_blind && worker->blind_device == device;
+    /* Asking for a byte too many shows that the file ends where it should. */
+    int error = source_read(source, buffer, len + at_end, &got, wait);
+    if (error == READ_MISSED) {
+        if (disk_spins(worker->pipeline, device)) {
+            return GIVE_UP;
+        }
+        if (!source->blind) {
+            return MISSED;
+        }
+        worker->knows_blind = true;
+        worker->blind_device = device;
+        error = source_read(source, buffer + got, len + at_end - got, &more, true);
+    }
+    return !error && got + more == len ? BATCHED : GIVE_UP;
+}
+
+static enum verdict read_file(struct worker *worker, struct task *task, struct source *source,
+                              bool wait) {
+    size_t len = (size_t)task->size;
+    uint8_t *buffer = batch_reserve(worker, &task->job, len, 1);
+    enum verdict verdict = buffer ? read_exactly(worker, source, buffer, len, true, wait) : GIVE_UP;
+    if (verdict == BATCHED) {
+        batch_add_file(worker, task, len);
+    }
+    return verdict;
+}
+
+static enum verdict read_blocks(struct worker *worker, struct task *task, struct source *source,
+                                bool wait) {
+    const struct block_plan *plan = task->job.blocks;
+    size_t per_read = min_size(BATCH_ITEMS, max_size(1, BLOCK_READ / plan->block_len));
+    uint8_t *output = task->output;
+    source->offset = task->offset;
+    for (uint64_t left = task->size; left > 0;) {
+        uint64_t offset = source->offset;
+        size_t len = min_size(per_read * plan->block_len, left);
+        size_t count = (len + plan->block_len - 1) / plan->block_len;
+        bool only_block = offset == 0 && count == 1;
+        size_t room =
+            only_block ? min_size(len + plan->pad_to, plan->block_len) : count * plan->block_len;
+        uint8_t *buffer = batch_reserve(worker, &task->job, room, count);
+        left -= len;
+        bool at_end = left == 0 && task == task->file->last_part;
+        enum verdict verdict =
+            buffer ? read_exactly(worker, source, buffer, len, at_end, wait) : GIVE_UP;
+        if (verdict != BATCHED) {
+            return verdict;
+        }
+        output += batch_add_blocks(worker, &task->job, offset, len, output) * plan_digest_len(plan);
+        wait = true;
+    }
+    struct stat after;
+    return fstat(source->fd, &after) == 0 && same_version(&task->file->submitted, &after) ? BATCHED
+                                                                                          : GIVE_UP;
+}
+
+/* A size of 0 may hide a file of /proc, which must be read just once. */
+static enum verdict size_up(struct worker *worker, struct task *task, const struct stat *status) {
+    if (!S_ISREG(status->st_mode) || status->st_size == 0) {
+        return GIVE_UP;
+    }
+    task->size = (uint64_t)status->st_size;
+    task->device = status->st_dev;
+    task_count(worker, task, task->size);
+    return task->size > SMALL_FILE || task->job.keep_contexts ? LARGE : BATCHED;
+}
+
+static enum verdict gather(struct worker *worker, struct task *task, const struct folder *folder,
+                           bool wait) {
+    const char *name = task->job.path + folder->len;
+    struct source source = {.regular = true};
+    enum verdict verdict = BATCHED;
+    if (task->job.walked && !task->file) {
+        if (source_open(&source, folder->fd, name, true, true) != 0) {
+            return GIVE_UP;
+        }
+        verdict = size_up(worker, task, &source.status);
+    } else {
+        /* Merely opening a FIFO or a device has effects, so the stat comes first. */
+        if (task->file) {
+            source.status = task->file->submitted;
+        } else if (path_stat(folder->fd, name, &source.status, 0) != 0) {
+            return GIVE_UP;
+        } else if ((verdict = size_up(worker, task, &source.status)) != BATCHED) {
+            return verdict;
+        }
+        source.fd = path_open(folder->fd, name,
+                              O_RDONLY | O_NONBLOCK | (task->job.walked ? O_NOFOLLOW : 0));
+        if (source.fd < 0) {
+            return GIVE_UP;
+        }
+    }
+    if (verdict == BATCHED) {
+        verdict = (task->file ? read_blocks : read_file)(worker, task, &source, wait);
+    }
+    close(source.fd);
+    return verdict;
+}
+
+/* Locked. */
+static void gather_all(struct worker *worker, struct task_queue tasks, bool wait) {
+    struct pipeline *pipeline = worker->pipeline;
+    struct task_queue large = {0};
+    struct folder folder;
+    folder.fd = AT_FDCWD;
+    folder.len = 0;
+    pthread_mutex_unlock(&pipeline->lock);
+    for (struct task *task; (task = queue_pop(&tasks));) {
+        enum verdict verdict = GIVE_UP;
+        if (!pipeline->cancelled && !pipeline->sequential) {
+            enter_folder(&folder, task);
+            verdict = gather(worker, task, &folder, wait);
+        }
+        if (verdict == LARGE || verdict == MISSED) {
+            queue_push(verdict == LARGE ? &large : &worker->missed, task);
+            continue;
+        }
+        /* Even a task that was given up may have blocks in the batch. */
+        task->opened = verdict == BATCHED;
+        task->outcome = verdict == BATCHED ? TASK_DONE : TASK_SERIAL;
+        worker->news.bytes += verdict == BATCHED ? task->size : 0;
+        queue_push(&worker->batched, task);
+    }
+    leave_folder(&folder);
+    pthread_mutex_lock(&pipeline->lock);
+    for (struct task *task; (task = queue_pop(&large));) {
+        streams_admit(pipeline, task);
+    }
+}
+
+static struct task_queue claim(struct task_queue *from, size_t most) {
+    struct task_queue tasks = {0};
+    for (uint64_t bytes = 0; from->first && tasks.count < most && bytes < CLAIM_BYTES;) {
+        bytes += from->first->size;
+        queue_push(&tasks, queue_pop(from));
+    }
+    return tasks;
+}
+
+bool gather_step(struct worker *worker) {
+    struct pipeline *pipeline = worker->pipeline;
+    /* A long part that missed goes next: the system reads ahead only while it is being read. */
+    if (worker->missed.count >= MISSES_IN_FLIGHT ||
+        (worker->missed.first && worker->missed.last->size >= CLAIM_BYTES)) {
+        gather_all(worker, claim(&worker->missed, CLAIM_TASKS), true);
+        return true;
+    }
+    if (!pipeline->unclaimed.first || pipeline->sequential) {
+        return false;
+    }
+    struct task_queue tasks = claim(&pipeline->unclaimed, CLAIM_TASKS);
+    crew_recruit(pipeline);
+    gather_all(worker, tasks, false);
+    return true;
+}
+
+bool gather_finish(struct worker *worker) {
+    if (worker->missed.first) {
+        gather_all(worker, claim(&worker->missed, CLAIM_TASKS), true);
+        return true;
+    }
+    if (!worker->batched.first) {
+        return false;
+    }
+    pthread_mutex_unlock(&worker->pipeline->lock);
+    batch_flush(worker);
+    pthread_mutex_lock(&worker->pipeline->lock);
+    return true;
+}

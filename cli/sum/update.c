@@ -1,0 +1,96 @@
+#include "sum/update.h"
+
+#include "io/memory.h"
+#include "io/path.h"
+#include "text/message.h"
+
+#include <errno.h>
+
+static void note_entry(struct old_manifest *old, const struct manifest_entry *entry) {
+    if (name_set_add(&old->names, entry->name)) {
+        old->digests.count = 0;
+    }
+    for (size_t i = 0; i < entry->digest_count; i++) {
+        digest_list_add(&old->digests, entry->digests[i].kind);
+    }
+    old->has_entries = true;
+    old->tagged = entry->tagged;
+    old->mode = entry->mode == '*' ? '*' : ' ';
+}
+
+/* A line that cannot be read may list a file, whose present contents would then get an entry. */
+static bool read_entries(struct old_manifest *old, const char *path, FILE *in) {
+    struct manifest_reader *reader = manifest_open(in, &(struct manifest_options){.path = path});
+    if (!reader) {
+        out_of_memory();
+    }
+    struct manifest_entry entry;
+    enum manifest_event event;
+    while ((event = manifest_next(reader, &entry)) == MANIFEST_ENTRY) {
+        note_entry(old, &entry);
+    }
+    if (event != MANIFEST_END && entry.line > 0) {
+        report_name(path, "%llu: %s", (unsigned long long)entry.line, entry.cause);
+    } else if (event != MANIFEST_END) {
+        report_name(path, "%s", entry.cause);
+    }
+    old->traits = manifest_traits(reader);
+    manifest_close(reader);
+    const char *obstacle = old->traits.utf16         ? "it is in UTF-16"
+                           : old->traits.clearsigned ? "it is signed"
+                           : old->traits.foreign     ? "it is in another tool's form"
+                                                     : NULL;
+    if (event == MANIFEST_END && obstacle) {
+        report_name(path, "cannot add lines, because %s", obstacle);
+    }
+    return event == MANIFEST_END && !obstacle;
+}
+
+static bool copy_bytes(const struct old_manifest *old, const char *path, FILE *in, FILE *draft) {
+    char bytes[1 << 14];
+    char line_end = old->traits.zero ? '\0' : '\n';
+    char last = line_end;
+    bool copied = fseeko(in, 0, SEEK_SET) == 0;
+    for (size_t len; copied && (len = fread(bytes, 1, sizeof bytes, in)) > 0;) {
+        copied = fwrite(bytes, 1, len, draft) == len;
+        last = bytes[len - 1];
+    }
+    if (!copied || ferror(in)) {
+        report_errno(path, errno);
+        return false;
+    }
+    if (last != line_end) {
+        if (old->traits.crlf && last != '\r') {
+            fputc('\r', draft);
+        }
+        fputc(line_end, draft);
+    }
+    return true;
+}
+
+bool old_manifest_copy(struct old_manifest *old, const char *path, FILE *draft) {
+    *old = (struct old_manifest){0};
+    FILE *in = fopen(path, "r");
+    if (!in && errno == ENOENT) {
+        return true;
+    }
+    old->exists = in && fstat(fileno(in), &old->status) == 0;
+    if (!old->exists) {
+        report_errno(path, errno);
+    }
+    bool copied = old->exists && read_entries(old, path, in) && copy_bytes(old, path, in, draft);
+    if (in) {
+        fclose(in);
+    }
+    return copied;
+}
+
+bool old_manifest_intact(const struct old_manifest *old, const char *path) {
+    struct stat now;
+    bool exists = stat(path, &now) == 0;
+    if (exists != old->exists || (exists && !same_version(&old->status, &now))) {
+        report_name(path, "another program wrote it during the update, so nothing was added");
+        return false;
+    }
+    return true;
+}
