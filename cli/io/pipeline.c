@@ -261,6 +261,8 @@ static void submit_blocks(struct pipeline *pipeline, const struct job *job) {
     uint64_t offset = job->first_block * job->blocks->block_len;
     uint64_t left =
         regular && (uint64_t)status.st_size > offset ? (uint64_t)status.st_size - offset : 0;
+    bool to_end = job->block_count == 0 || job->block_count > left / job->blocks->block_len;
+    left = to_end ? left : job->block_count * job->blocks->block_len;
     size_t target = batch_target(job);
     size_t part_len = max_size(1, PART_BYTES / target) * target;
     uint64_t last_len = left ? (left - 1) % part_len + 1 : 0;
@@ -281,6 +283,7 @@ static void submit_blocks(struct pipeline *pipeline, const struct job *job) {
         enqueue(pipeline, part, TASK_PENDING);
     }
     last->offset = offset;
+    last->to_end = to_end;
     enqueue(pipeline, last, left > 0 ? TASK_PENDING : TASK_SERIAL);
 }
 

@@ -53,6 +53,7 @@ struct job {
     const struct block_plan *blocks;
     const struct stat *known; /* with `blocks`: the file's stat if it is at hand, or NULL */
     uint64_t first_block;     /* with `blocks`, in a regular file: those before it are not read */
+    uint64_t block_count;     /* likewise, how many to read; 0 reads to the end */
 
     /* Receives the file's bytes in order, when the job's turn comes. For filters: it is serial. */
     void (*consume)(void *payload, const uint8_t *data, size_t len);

@@ -13,6 +13,8 @@ static unsigned online_cpus(void) {
 #if defined(__linux__) && !defined(QUERN_POSIX_ONLY)
 
 #include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +22,7 @@ static unsigned online_cpus(void) {
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
 #include <sys/uio.h>
+#include <sys/vfs.h>
 
 const int system_search_flags = O_PATH | O_DIRECTORY;
 
@@ -128,6 +131,27 @@ ssize_t system_read_cached(int fd, void *buffer, size_t len, uint64_t offset) {
     return got;
 }
 
+bool system_has_writers(int fd) {
+    /* A read lease is refused while there is a writer. One who comes during it raises SIGIO. */
+    static atomic_bool ignoring;
+    if (!ignoring) {
+        signal(SIGIO, SIG_IGN);
+        ignoring = true;
+    }
+    if (fcntl(fd, F_SETLEASE, F_RDLCK) == 0) {
+        fcntl(fd, F_SETLEASE, F_UNLCK);
+        return false;
+    }
+    /* A network file system also refuses whenever its server has not delegated the file. */
+    const uint32_t nfs = 0x6969, cifs = 0xff534d42, smb2 = 0xfe534d42;
+    struct statfs about;
+    if (errno != EAGAIN || fstatfs(fd, &about) != 0) {
+        return false;
+    }
+    uint32_t type = (uint32_t)about.f_type;
+    return type != nfs && type != cifs && type != smb2;
+}
+
 void system_grow_pipe(int fd) { fcntl(fd, F_SETPIPE_SZ, 1 << 20); }
 void system_drop_cache(int fd) { posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED); }
 void system_read_far_ahead(int fd) { posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL); }
@@ -148,6 +172,11 @@ ssize_t system_read_cached(int fd, void *buffer, size_t len, uint64_t offset) {
     (void)fd, (void)buffer, (void)len, (void)offset;
     errno = EOPNOTSUPP;
     return -1;
+}
+
+bool system_has_writers(int fd) {
+    (void)fd;
+    return false;
 }
 
 void system_grow_pipe(int fd) { (void)fd; }

@@ -19,6 +19,10 @@ bool system_disk_spins(dev_t device);
  * byte is not there, and with EOPNOTSUPP if the system cannot tell. 0 need not mean the end. */
 ssize_t system_read_cached(int fd, void *buffer, size_t len, uint64_t offset);
 
+/* Whether the file, open only for reading, is open or mapped for writing anywhere. False when it is
+ * not known. It leaves SIGIO ignored. */
+bool system_has_writers(int fd);
+
 /* Hints. */
 void system_grow_pipe(int fd);
 void system_drop_cache(int fd);

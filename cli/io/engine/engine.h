@@ -45,9 +45,10 @@ struct task {
     uint64_t size;    /* as stated, and then as read */
     uint64_t counted; /* bytes that the progress bar knows to expect */
 
-    /* A block task reads `size` bytes from `offset`, and the last part on to the end. */
+    /* A block task reads `size` bytes from `offset`. */
     struct block_file *file;
     uint64_t offset;
+    bool to_end; /* and any that follow */
 };
 
 /* What the parts of a block job share. It lives in the last part. Workers only read `submitted`. */

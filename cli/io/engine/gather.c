@@ -108,7 +108,7 @@ static enum verdict read_blocks(struct worker *worker, struct task *task, struct
             only_block ? min_size(len + plan->pad_to, plan->block_len) : count * plan->block_len;
         uint8_t *buffer = batch_reserve(worker, &task->job, room, count);
         left -= len;
-        bool at_end = left == 0 && task == task->file->last_part;
+        bool at_end = left == 0 && task->to_end;
         enum verdict verdict =
             buffer ? read_exactly(worker, source, buffer, len, at_end, wait) : GIVE_UP;
         if (verdict != BATCHED) {

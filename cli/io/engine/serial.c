@@ -148,7 +148,7 @@ static int read_part(struct pipeline *pipeline, struct task *task, struct source
     }
     size_t blocks = min_size(BATCH_ITEMS, batch_target(&task->job) / plan->block_len);
     uint8_t *digests = must_allocate(blocks * plan_digest_len(plan));
-    uint64_t end = task == file->last_part ? UINT64_MAX : task->offset + task->size;
+    uint64_t end = task->to_end ? UINT64_MAX : task->offset + task->size;
     source->offset = source->regular ? task->offset : 0;
     int error = 0;
     bool ended = false;
@@ -163,7 +163,7 @@ static int read_part(struct pipeline *pipeline, struct task *task, struct source
         }
         file->changed |= !same_version(&file->before, &file->after);
     }
-    bool cut_short = source->offset < end && task != file->last_part;
+    bool cut_short = source->offset < end && !task->to_end;
     return !error && cut_short ? READ_SHRANK : error;
 }
 
