@@ -11,13 +11,16 @@ void out_of_memory(void) {
     exit(STATUS_FAILED);
 }
 
-void *must_allocate(size_t size) {
-    void *memory = malloc(size);
-    if (!memory) {
+void *must_have(void *allocation) {
+    if (!allocation) {
         out_of_memory();
     }
-    return memory;
+    return allocation;
 }
+
+void *must_allocate(size_t size) { return must_have(malloc(size)); }
+
+void *must_allocate_zeroed(size_t size) { return must_have(calloc(1, size)); }
 
 void *must_reserve(void *array, size_t *capacity, size_t count, size_t item_size) {
     if (count <= *capacity) {
@@ -27,9 +30,5 @@ void *must_reserve(void *array, size_t *capacity, size_t count, size_t item_size
         out_of_memory();
     }
     *capacity = count + count / 2 + 16;
-    void *moved = realloc(array, *capacity * item_size);
-    if (!moved) {
-        out_of_memory();
-    }
-    return moved;
+    return must_have(realloc(array, *capacity * item_size));
 }

@@ -10,6 +10,8 @@ int path_open(int folder, const char *path, int flags);
 /* The flags are fstatat's. */
 int path_stat(int folder, const char *path, struct stat *status, int flags);
 
+const char *without_dot_slash(const char *path);
+
 /* The same file, with the same size and times. */
 bool same_version(const struct stat *a, const struct stat *b);
 

@@ -45,10 +45,7 @@ struct pipeline *pipeline_open(const struct pipeline_options *options) {
     struct pipeline *pipeline = must_allocate(sizeof *pipeline);
     *pipeline =
         (struct pipeline){.options = *options, .sequential = options->disk == DISK_SPINNING};
-    pipeline->own = worker_create(pipeline);
-    if (!pipeline->own) {
-        out_of_memory();
-    }
+    pipeline->own = must_have(worker_create(pipeline));
     pthread_mutex_init(&pipeline->lock, NULL);
     pthread_cond_init(&pipeline->helper_wake, NULL);
     pthread_cond_init(&pipeline->submitter_wake, NULL);
@@ -213,10 +210,7 @@ static struct task *create_task(struct pipeline *pipeline, const struct job *job
         shrink_window(pipeline, 0);
         task = task_create(job, last_part, block_bytes);
     }
-    if (!task) {
-        out_of_memory();
-    }
-    return task;
+    return must_have(task);
 }
 
 static void enqueue(struct pipeline *pipeline, struct task *task, enum task_state state) {

@@ -1,5 +1,6 @@
 #include "io/shard.h"
 
+#include "io/path.h"
 #include "text/options.h"
 
 #include <quern/quern.h>
@@ -57,9 +58,7 @@ const char *shard_parse(struct shard *shard, const char *text) {
 uint32_t shard_of(const char *name, uint32_t count) {
     /* Nodes may run different releases, so this rule must never change. */
     static const uint8_t key[16] = {0};
-    while (name[0] == '.' && name[1] == '/') {
-        name += 1 + strspn(name + 1, "/");
-    }
+    name = without_dot_slash(name);
     return (uint32_t)(quern_siphash(key, name, strlen(name)) % count) + 1;
 }
 

@@ -45,8 +45,7 @@ static bool glob_matches(const char *glob, const char *path, const char *relativ
         const char *slash = strrchr(path, '/');
         return fnmatch(glob, slash ? slash + 1 : path, 0) == 0;
     }
-    return fnmatch(glob, path, 0) == 0 ||
-           fnmatch(strncmp(glob, "./", 2) == 0 ? glob + 2 : glob, relative, 0) == 0;
+    return fnmatch(glob, path, 0) == 0 || fnmatch(without_dot_slash(glob), relative, 0) == 0;
 }
 
 static bool excluded(const struct walk_options *options, const char *path, const char *relative,
@@ -60,7 +59,7 @@ static bool excluded(const struct walk_options *options, const char *path, const
 }
 
 bool walk_excludes(const struct walk_options *options, const char *path) {
-    return excluded(options, path, strncmp(path, "./", 2) == 0 ? path + 2 : path, false);
+    return excluded(options, path, without_dot_slash(path), false);
 }
 
 /* Without `status`, whether any device has a file to skip with that number. */

@@ -23,10 +23,7 @@ static void grow(struct name_set *set) {
     }
     free(set->slots);
     set->slot_count = set->slot_count ? 2 * set->slot_count : 1024;
-    set->slots = calloc(set->slot_count, sizeof *set->slots);
-    if (!set->slots) {
-        out_of_memory();
-    }
+    set->slots = must_have(calloc(set->slot_count, sizeof *set->slots));
     for (size_t at = 0; at < set->text_len; at += strlen(set->text + at) + 1) {
         *find_slot(set, set->text + at) = at + 1;
     }

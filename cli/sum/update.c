@@ -20,10 +20,8 @@ static void note_entry(struct old_manifest *old, const struct manifest_entry *en
 
 /* A line that cannot be read may list a file, whose present contents would then get an entry. */
 static bool read_entries(struct old_manifest *old, const char *path, FILE *in) {
-    struct manifest_reader *reader = manifest_open(in, &(struct manifest_options){.path = path});
-    if (!reader) {
-        out_of_memory();
-    }
+    struct manifest_reader *reader =
+        must_have(manifest_open(in, &(struct manifest_options){.path = path}));
     struct manifest_entry entry;
     enum manifest_event event;
     while ((event = manifest_next(reader, &entry)) == MANIFEST_ENTRY) {
