@@ -1,0 +1,1 @@
+target_sources(quern_objects PRIVATE zfs/checksum.c zfs/fletcher.c)
