@@ -8,6 +8,7 @@ project(quern VERSION ${version} LANGUAGES C
 option(QUERN_CLI "Build the quern command (needs SQLite)" ${PROJECT_IS_TOP_LEVEL})
 option(QUERN_PROVIDER "Build the OpenSSL 3 provider if OpenSSL is found" ${PROJECT_IS_TOP_LEVEL})
 option(QUERN_SHARED "Build the shared library" ON)
+option(QUERN_VECTORS "Build the kernels that use vector registers" ON)
 option(QUERN_EXAMPLES "Build the examples" OFF)
 option(QUERN_TESTS "Build the tests" OFF)
 option(QUERN_BENCH "Build the benchmarks (needs the peer libraries)" OFF)

@@ -2,7 +2,9 @@
 add_library(quern_objects OBJECT)
 set_target_properties(quern_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(quern_objects PRIVATE . ../include)
-target_compile_options(quern_objects PRIVATE ${QUERN_STRICT_WARNINGS} -fno-semantic-interposition)
+target_compile_options(quern_objects PRIVATE ${QUERN_STRICT_WARNINGS} -fno-semantic-interposition
+                       -fno-strict-aliasing) # callers declare contexts as plain words
+target_compile_definitions(quern_objects PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:QUERN_OPTIMISED>)
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c hash/*.c)
 target_sources(quern_objects PRIVATE ${sources})

@@ -74,8 +74,8 @@ QUERN_API const quern_alg_info *quern_alg_describe(const quern_alg *alg);
 
 /* One message */
 
-/* Zero means the default, and so does a NULL pointer. HMAC under the empty key equals HMAC under
- * the one-byte key 00. A short salt or personalisation (BLAKE2) is filled with zeros. */
+/* Zero means the default, and so does NULL for the whole. HMAC under the empty key equals HMAC
+ * under the one-byte key 00. A short salt or personalisation (BLAKE2) is filled with zeros. */
 typedef struct {
     const void *key;
     size_t key_len;
@@ -88,7 +88,7 @@ typedef struct {
 
 /* It can live anywhere, and assignment forks it. Its bytes are not a storage format. */
 typedef struct {
-    uint64_t opaque[256];
+    uint64_t opaque[288];
 } quern_ctx;
 QUERN_API size_t quern_ctx_size(void);
 
@@ -103,6 +103,7 @@ QUERN_API size_t quern_final(const quern_ctx *ctx, void *out);
 /* As quern_final, for an unkeyed SHA-3 or SHAKE message that ends with the low `count` (0 to 7)
  * bits of `bits`, lowest first. Returns 0 for anything else. */
 QUERN_API size_t quern_final_bits(const quern_ctx *ctx, void *out, unsigned bits, unsigned count);
+QUERN_API const quern_alg *quern_ctx_alg(const quern_ctx *ctx);
 /* What quern_final will write. */
 QUERN_API size_t quern_out_len(const quern_ctx *ctx);
 

@@ -1,0 +1,148 @@
+/* The calls that take any algorithm. */
+#include "base/bytes.h"
+#include "hash/stream.h"
+
+static const quern_params defaults;
+
+size_t quern_ctx_size(void) { return sizeof(quern_ctx); }
+
+static int check_params(const quern_alg_info *info, const quern_params *params) {
+    bool key_fits =
+        params->key && params->key_len >= info->min_key_len && params->key_len <= info->max_key_len;
+    if (params->key_len ? !key_fits : info->standing == QUERN_KEYED_ONLY) {
+        return QUERN_ERR_KEY;
+    }
+    if (params->out_len &&
+        (params->out_len < info->min_out_len || params->out_len > info->max_out_len)) {
+        return QUERN_ERR_OUT_LEN;
+    }
+    if (params->salt_len > (params->salt ? info->max_salt_len : 0) ||
+        params->personal_len > (params->personal ? info->max_salt_len : 0)) {
+        return QUERN_ERR_SALT;
+    }
+    return 0;
+}
+
+/* RFC 2104. The two key blocks share lanes where that is faster. */
+NOINLINE static void start_hmac(stream *s, const uint8_t *key, size_t key_len) {
+    const engine *e = s->alg->engine;
+    size_t block_len = s->alg->info.block_len;
+    uint8_t pads[2][MAX_BLOCK];
+    zero_bytes(pads[0], block_len);
+    if (key_len > block_len) {
+        e->finish(s, pads[0], key, key_len);
+    } else {
+        copy_bytes(pads[0], key, key_len);
+    }
+    for (size_t i = 0; i < block_len; i += 8) {
+        uint64_t word = load_le64(pads[0] + i);
+        store_le64(pads[0] + i, word ^ 0x3636363636363636);
+        store_le64(pads[1] + i, word ^ 0x5c5c5c5c5c5c5c5c);
+    }
+    s->outer = s->state;
+    quern_run_together(e->family, (uint8_t *[]){(uint8_t *)&s->state, (uint8_t *)&s->outer},
+                       (const uint8_t *[]){pads[0], pads[1]}, 2, 1, block_len);
+    s->total = block_len;
+    s->hmac = true;
+    wipe_bytes(pads[0], block_len);
+    wipe_bytes(pads[1], block_len);
+}
+
+int quern_init(quern_ctx *ctx, const quern_alg *alg, const quern_params *params) {
+    stream *s = (stream *)ctx;
+    if (!alg) {
+        return QUERN_ERR_ALG;
+    }
+    params = params ? params : &defaults;
+    int error = check_params(&alg->info, params);
+    if (error) {
+        return error;
+    }
+    start_stream(s, alg, params->out_len ? params->out_len : alg->info.out_len);
+    alg->engine->init(s, params);
+    if (params->key_len && alg->info.flags & QUERN_ALG_HMAC) {
+        start_hmac(s, params->key, params->key_len);
+    }
+    return 0;
+}
+
+void quern_update(quern_ctx *ctx, const void *in, size_t len) {
+    stream *s = (stream *)ctx;
+    s->alg->engine->update(s, in, len);
+}
+
+size_t quern_final(const quern_ctx *ctx, void *out) {
+    const stream *s = (const stream *)ctx;
+    size_t len = s->out_len;
+    s->alg->engine->finish(s, out, NULL, 0);
+    return len;
+}
+
+size_t quern_out_len(const quern_ctx *ctx) { return ((const stream *)ctx)->out_len; }
+
+size_t quern_hash(const quern_alg *alg, void *out, const void *in, size_t len) {
+    if (!alg || alg->info.standing == QUERN_KEYED_ONLY) {
+        return 0;
+    }
+    stream s;
+    start_stream(&s, alg, alg->info.out_len);
+    alg->engine->init(&s, &defaults);
+    alg->engine->finish(&s, out, in, len);
+    return alg->info.out_len;
+}
+
+/* If not, a plain loop saves the scheduler's work. */
+static bool gains_from_lanes(const engine *e, size_t count) {
+    return count > 1 && (kernel_for(e->family, min_size(count, ENDLESS))->info.lanes > 1 ||
+                         e == &quern_blake3_engine || e == &quern_blake2bp_engine ||
+                         e == &quern_blake2sp_engine);
+}
+
+static void finish_jobs(const engine *e, const jobs *all) {
+    if (gains_from_lanes(e, all->count)) {
+        e->finish_many(all);
+        return;
+    }
+    for (size_t i = 0; i < all->count; i++) {
+        job j = finishing_job(all, i);
+        e->finish(j.from, j.out, j.in, j.len);
+    }
+}
+
+void quern_batch(const quern_ctx *start, void *out, const quern_buf *in, size_t n) {
+    const stream *s = (const stream *)start;
+    finish_jobs(s->alg->engine, &(jobs){.count = n, .start = s, .out = out, .in = in});
+}
+
+const quern_alg *quern_ctx_alg(const quern_ctx *ctx) { return ((const stream *)ctx)->alg; }
+
+/* How many streams from the first on have its algorithm. */
+static size_t same_alg_run(quern_ctx *const *ctx, size_t n) {
+    size_t count = 1;
+    while (count < n && quern_ctx_alg(ctx[count]) == quern_ctx_alg(ctx[0])) {
+        count++;
+    }
+    return count;
+}
+
+void quern_update_many(quern_ctx *const *ctx, const quern_buf *in, size_t n) {
+    for (size_t count = 0; n; ctx += count, in += count, n -= count) {
+        const engine *e = quern_ctx_alg(ctx[0])->engine;
+        count = same_alg_run(ctx, n);
+        if (gains_from_lanes(e, count)) {
+            e->update_many(&(jobs){.count = count, .streams = ctx, .in = in});
+            continue;
+        }
+        for (size_t i = 0; i < count; i++) {
+            e->update((stream *)ctx[i], in[i].data, in[i].len);
+        }
+    }
+}
+
+void quern_final_many(quern_ctx *const *ctx, void *const *out, size_t n) {
+    for (size_t count = 0; n; ctx += count, out += count, n -= count) {
+        count = same_alg_run(ctx, n);
+        finish_jobs(quern_ctx_alg(ctx[0])->engine,
+                    &(jobs){.count = count, .streams = ctx, .outs = out});
+    }
+}

@@ -1,0 +1,128 @@
+#include "hash/choice.h"
+
+#include "base/bytes.h"
+#include "base/cpu.h"
+#include "hash/stream.h"
+
+#define DECLARE(id, symbol, ...) kernel_fn symbol;
+EACH_KERNEL(DECLARE)
+
+#define ROW(id, symbol, name, lanes, features, zen5_cost, other_cost)                              \
+    {{name, lanes, features}, symbol, FAMILY_##id, zen5_cost, other_cost},
+static const kernel kernels[] = {EACH_KERNEL(ROW)};
+
+_Atomic(const kernel *) quern_choices[FAMILY_COUNT][ENDLESS + 1];
+
+static const kernel *kernel_at(family id, size_t index) {
+    for (const kernel *k = kernels; k < kernels + COUNT_OF(kernels); k++) {
+        if (k->family == id && index-- == 0) {
+            return k;
+        }
+    }
+    return NULL;
+}
+
+static bool runs_on(const kernel *k, unsigned profile) { return !(k->info.features & ~profile); }
+
+static uint32_t cost_on(const kernel *k, unsigned profile) {
+    uint32_t cost = profile & CPU_SLOW_WIDE_VECTORS ? k->zen5_cost : k->other_cost;
+    /* The costs are for 64-bit cores. With narrow registers, plain C loses to any vector. */
+    return sizeof(size_t) < 8 && !k->info.features ? 2 * cost : cost;
+}
+
+/* The first kernel of the cheapest way to advance `live` lanes by a block. With endless messages,
+ * that is the kernel with the lowest cost a lane. */
+const kernel *quern_choose_kernel(family id, size_t live) {
+    unsigned profile = quern_cpu_profile();
+    const kernel *first = kernel_at(id, 0);
+    const kernel *best = first;
+    uint32_t totals[ENDLESS + 1];
+    totals[0] = 0;
+    for (size_t n = live == ENDLESS ? ENDLESS : 1; n <= live; n++) {
+        best = first;
+        totals[n] = UINT32_MAX;
+        for (const kernel *k = first; k < kernels + COUNT_OF(kernels) && k->family == id; k++) {
+            uint32_t cost = cost_on(k, profile);
+            if (!runs_on(k, profile)) {
+                continue;
+            }
+            if (n == ENDLESS) {
+                best = cost * best->info.lanes < cost_on(best, profile) * k->info.lanes ? k : best;
+                continue;
+            }
+            cost += totals[n - min_size(n, k->info.lanes)];
+            if (cost <= totals[n]) {
+                totals[n] = cost;
+                best = k;
+            }
+        }
+    }
+    atomic_store_explicit(&quern_choices[id][live], best, memory_order_relaxed);
+    return best;
+}
+
+void quern_run_together(family id, uint8_t *const *states, const uint8_t *const *data, size_t count,
+                        size_t blocks, size_t stride) {
+    while (count) {
+        const kernel *chosen = kernel_for(id, min_size(count, ENDLESS));
+        size_t lanes = chosen->info.lanes;
+        if (count < lanes) {
+            uint8_t *all_states[MAX_LANES];
+            const uint8_t *all_data[MAX_LANES];
+            for (size_t i = 0; i < lanes; i++) {
+                all_states[i] = states[i < count ? i : 0];
+                all_data[i] = data[i < count ? i : 0];
+            }
+            chosen->run(all_states, all_data, blocks, stride);
+            return;
+        }
+        chosen->run(states, data, blocks, stride);
+        states += lanes;
+        data += lanes;
+        count -= lanes;
+    }
+}
+
+static void set_choices(family id, const kernel *k) {
+    for (size_t live = 1; live <= ENDLESS; live++) {
+        atomic_store_explicit(&quern_choices[id][live], k, memory_order_relaxed);
+    }
+}
+
+void quern_cpu_allow(unsigned features) {
+    quern_cpu_set_allowed(features);
+    for (family id = 0; id < FAMILY_COUNT; id++) {
+        set_choices(id, NULL);
+    }
+}
+
+const quern_kernel *quern_kernel_at(const quern_alg *alg, size_t index) {
+    const kernel *k = kernel_at(alg->engine->family, index);
+    return k ? &k->info : NULL;
+}
+
+const quern_kernel *quern_kernel_for(const quern_alg *alg, size_t messages) {
+    return &kernel_for(alg->engine->family, messages ? min_size(messages, ENDLESS) : 1)->info;
+}
+
+/* The family's last kernel that needs no more than `pinned` does. */
+static const kernel *counterpart(family id, const kernel *pinned) {
+    const kernel *found = NULL;
+    for (const kernel *k = kernels; pinned && k < kernels + COUNT_OF(kernels); k++) {
+        found = k->family == id && runs_on(k, pinned->info.features) ? k : found;
+    }
+    return found;
+}
+
+int quern_kernel_pin(const quern_alg *alg, const quern_kernel *wanted) {
+    const kernel *k = (const kernel *)wanted;
+    if (!alg) {
+        return QUERN_ERR_ALG;
+    }
+    if (k && (k->family != alg->engine->family || !runs_on(k, quern_cpu_profile()))) {
+        return QUERN_ERR_UNSUPPORTED;
+    }
+    set_choices(alg->engine->output_family, counterpart(alg->engine->output_family, k));
+    set_choices(alg->engine->family, k);
+    return 0;
+}

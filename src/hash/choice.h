@@ -1,0 +1,48 @@
+/* Which kernel runs, given the CPU and the number of live lanes. */
+#ifndef QUERN_HASH_CHOICE_H
+#define QUERN_HASH_CHOICE_H
+
+#include <quern/quern.h>
+#include <stdatomic.h>
+
+#include "base/compiler.h"
+#include "kernel/kernel.h"
+#include "kernel_list.h"
+
+typedef enum { KERNEL_FAMILIES FAMILY_COUNT } family;
+
+enum { MAX_LANES = 64, ENDLESS = MAX_LANES + 1 /* messages enough to refill every lane */ };
+
+typedef struct {
+    quern_kernel info;
+    kernel_fn *run;
+    family family;
+    uint16_t zen5_cost, other_cost;
+} kernel;
+
+/* Filled in on first use. Any kernel gives the right result, so relaxed order is enough. */
+extern HIDDEN _Atomic(const kernel *) quern_choices[FAMILY_COUNT][ENDLESS + 1];
+const kernel *quern_choose_kernel(family id, size_t live);
+
+/* `live` is 1 to ENDLESS. The kernel may have fewer lanes than that, or more. */
+ALWAYS_INLINE const kernel *kernel_for(family id, size_t live) {
+    const kernel *chosen = atomic_load_explicit(&quern_choices[id][live], memory_order_relaxed);
+    return LIKELY(chosen) ? chosen : quern_choose_kernel(id, live);
+}
+
+/* Advances `count` states by the same number of blocks. */
+void quern_run_together(family id, uint8_t *const *states, const uint8_t *const *data, size_t count,
+                        size_t blocks, size_t stride);
+
+ALWAYS_INLINE void run_alone(family id, void *state, const uint8_t *data, size_t blocks,
+                             size_t stride) {
+    uint8_t *states[1] = {state};
+    const kernel *chosen = atomic_load_explicit(&quern_choices[id][1], memory_order_relaxed);
+    if (LIKELY(chosen && chosen->info.lanes == 1)) {
+        chosen->run(states, &data, blocks, stride);
+    } else {
+        quern_run_together(id, states, &data, 1, blocks, stride);
+    }
+}
+
+#endif

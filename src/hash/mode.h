@@ -1,0 +1,243 @@
+/* Buffering and HMAC for any hash that chains blocks. A mode supplies only its start and ending,
+ * and DEFINE_ENGINE makes every call path from those, with the mode's sizes as constants. */
+#ifndef QUERN_HASH_MODE_H
+#define QUERN_HASH_MODE_H
+
+#include "hash/scheduler.h"
+#include "hash/short_copy.h"
+
+typedef struct {
+    family family;
+    size_t state_len;
+    size_t block_len; /* 0: it differs between the algorithms, up to MAX_BLOCK */
+    bool holds_last;  /* the last block is flagged, so a full one waits for more input */
+    bool has_hmac;    /* the ending may then run twice */
+    /* Shorter messages gain nothing from lanes. */
+    size_t min_lane_len;
+    /* Called with l->step from 0 up, when l->rest is the message's last partial or held block.
+     * Returns blocks to compress, or writes the digest and returns DONE. */
+    segment (*end)(lane *l);
+    /* Optional: a faster way to finish one stream that has nothing buffered. */
+    void (*finish_unbuffered)(const stream *from, uint8_t *out, const uint8_t *in, size_t len);
+} mode;
+
+/* A finishing lane's scratch is its state, a spare block, then two blocks for padding. */
+
+ALWAYS_INLINE size_t block_room(const mode *m) {
+    return ((m->block_len ? m->block_len : MAX_BLOCK) + 15) / 16 * 16;
+}
+ALWAYS_INLINE size_t scratch_len(const mode *m) { return m->state_len + 3 * block_room(m); }
+ALWAYS_INLINE uint8_t *spare_of(const mode *m, const lane *l) { return l->scratch + m->state_len; }
+ALWAYS_INLINE uint8_t *tail_of(const mode *m, const lane *l) {
+    return spare_of(m, l) + block_room(m);
+}
+enum { MAX_SCRATCH = MAX_STATE + 3 * (MAX_BLOCK + 8) };
+
+ALWAYS_INLINE size_t block_len_of(const mode *m, const stream *s) {
+    return m->block_len ? m->block_len : s->alg->info.block_len;
+}
+
+ALWAYS_INLINE uint8_t *zeroed_tail(const mode *m, const lane *l) {
+    zero_short(tail_of(m, l), block_room(m));
+    return tail_of(m, l);
+}
+
+/* The rest of the message, filled to a block with zeros. */
+ALWAYS_INLINE uint8_t *rest_in_tail(const mode *m, const lane *l) {
+    uint8_t *tail = zeroed_tail(m, l);
+    copy_short(tail, l->rest, l->rest_len);
+    return tail;
+}
+
+ALWAYS_INLINE segment held_block(const mode *m, const lane *l) {
+    return (segment){l->rest_len == m->block_len ? l->rest : rest_in_tail(m, l), 1};
+}
+
+/* Takes the blocks of l->rest that can be compressed where they lie. */
+ALWAYS_INLINE segment take_body(const mode *m, lane *l) {
+    size_t block_len = block_len_of(m, l->from);
+    if (l->rest_len < block_len + m->holds_last) {
+        return DONE;
+    }
+    segment body = {l->rest, (l->rest_len - m->holds_last) / block_len};
+    l->rest += body.blocks * block_len;
+    l->rest_len -= body.blocks * block_len;
+    return body;
+}
+
+/* Adds input to a block that has `filled` bytes. True if it can now be compressed. */
+ALWAYS_INLINE bool top_up(const mode *m, lane *l, uint8_t *block, size_t filled) {
+    if (filled > block_len_of(m, l->from)) {
+        __builtin_unreachable();
+    }
+    size_t room = block_len_of(m, l->from) - filled;
+    if (l->rest_len < room + m->holds_last) {
+        copy_short(block + filled, l->rest, l->rest_len);
+        return false;
+    }
+    copy_short(block + filled, l->rest, room);
+    l->rest += room;
+    l->rest_len -= room;
+    return true;
+}
+
+/* Updating, in the stream's own state and buffer */
+
+ALWAYS_INLINE segment next_update(const mode *m, lane *l) {
+    segment body = take_body(m, l);
+    if (!body.blocks) {
+        stream *s = (stream *)l->from;
+        copy_short(s->buffer, l->rest, l->rest_len);
+        s->buffered = (uint32_t)l->rest_len;
+    }
+    return body;
+}
+
+ALWAYS_INLINE segment open_update(const mode *m, lane *l, stream *s, const uint8_t *in,
+                                  size_t len) {
+    l->state = (uint8_t *)&s->state;
+    l->from = s;
+    l->rest = in;
+    l->rest_len = len;
+    s->total += len;
+    if (!s->buffered) {
+        return next_update(m, l);
+    }
+    if (top_up(m, l, s->buffer, s->buffered)) {
+        return (segment){s->buffer, 1};
+    }
+    s->buffered += (uint32_t)len;
+    return DONE;
+}
+
+ALWAYS_INLINE void update_alone(const mode *m, stream *s, const uint8_t *in, size_t len) {
+    lane l;
+    for (segment next = open_update(m, &l, s, in, len); next.blocks; next = next_update(m, &l)) {
+        run_alone(m->family, l.state, next.data, next.blocks, block_len_of(m, s));
+    }
+}
+
+/* Finishing, on a copy of the state */
+
+enum { HMAC_INNER = 1 };
+
+ALWAYS_INLINE segment next_finish(const mode *m, lane *l) {
+    if (!l->step) {
+        segment body = take_body(m, l);
+        if (body.blocks) {
+            return body;
+        }
+    }
+    for (;;) {
+        segment next = m->end(l);
+        l->step++;
+        if (next.blocks || !m->has_hmac || l->role != HMAC_INNER) {
+            return next;
+        }
+        /* The inner digest is always shorter than a block. */
+        copy_short(spare_of(m, l), l->out, l->out_len);
+        copy_bytes(l->state, &l->from->outer, m->state_len);
+        l->rest = spare_of(m, l);
+        l->rest_len = l->out_len;
+        l->total = block_len_of(m, l->from) + l->out_len;
+        l->step = 0;
+        l->role = 0;
+    }
+}
+
+/* Leaves the state to the caller. */
+ALWAYS_INLINE void prepare_finish(const mode *m, lane *l, job j) {
+    l->state = l->scratch;
+    l->from = j.from;
+    l->rest = j.in;
+    l->rest_len = j.len;
+    l->total = j.from->total + j.len;
+    l->out = j.out;
+    l->out_len = j.from->out_len;
+    l->step = 0;
+    l->role = m->has_hmac && j.from->hmac ? HMAC_INNER : 0;
+}
+
+/* The first segment of a prepared lane that continues from its stream. */
+ALWAYS_INLINE segment resume_finish(const mode *m, lane *l) {
+    const stream *s = l->from;
+    copy_bytes(l->state, &s->state, m->state_len);
+    if (s->buffered && !l->rest_len) {
+        l->rest = s->buffer;
+        l->rest_len = s->buffered;
+    } else if (s->buffered) {
+        uint8_t *head = spare_of(m, l);
+        copy_short(head, s->buffer, s->buffered);
+        if (top_up(m, l, head, s->buffered)) {
+            return (segment){head, 1};
+        }
+        l->rest = head;
+        l->rest_len += s->buffered;
+    }
+    return next_finish(m, l);
+}
+
+ALWAYS_INLINE void run_to_end(const mode *m, lane *l, segment next) {
+    for (; next.blocks; next = next_finish(m, l)) {
+        run_alone(m->family, l->state, next.data, next.blocks, block_len_of(m, l->from));
+    }
+}
+
+ALWAYS_INLINE void finish_alone(const mode *m, job j) {
+    if (m->finish_unbuffered && !j.from->buffered) {
+        m->finish_unbuffered(j.from, j.out, j.in, j.len);
+        return;
+    }
+    _Alignas(64) uint8_t scratch[MAX_SCRATCH];
+    lane l;
+    l.scratch = scratch;
+    prepare_finish(m, &l, j);
+    run_to_end(m, &l, resume_finish(m, &l));
+}
+
+ALWAYS_INLINE size_t stride_of(const mode *m, const jobs *all) {
+    return block_len_of(m, all->start ? all->start : (const stream *)all->streams[0]);
+}
+
+/* Defines quern_NAME_engine from NAME_mode and NAME_init. */
+#define DEFINE_ENGINE(name, family_id, output_family_id)                                           \
+    NOINLINE static void name##_update(stream *s, const uint8_t *in, size_t len) {                 \
+        update_alone(&name##_mode, s, in, len);                                                    \
+    }                                                                                              \
+    NOINLINE static void name##_finish(const stream *from, uint8_t *out, const uint8_t *in,        \
+                                       size_t len) {                                               \
+        finish_alone(&name##_mode, (job){from, in, len, out});                                     \
+    }                                                                                              \
+    HOOK segment name##_open_update(const void *source, size_t i, lane *l) {                       \
+        const jobs *all = source;                                                                  \
+        stream *s = (stream *)all->streams[i];                                                     \
+        if (all->in[i].len < name##_mode.min_lane_len) {                                           \
+            name##_update(s, all->in[i].data, all->in[i].len);                                     \
+            return DONE;                                                                           \
+        }                                                                                          \
+        return open_update(&name##_mode, l, s, all->in[i].data, all->in[i].len);                   \
+    }                                                                                              \
+    HOOK segment name##_open_finish(const void *source, size_t i, lane *l) {                       \
+        job j = finishing_job(source, i);                                                          \
+        if (j.len < name##_mode.min_lane_len) {                                                    \
+            name##_finish(j.from, j.out, j.in, j.len);                                             \
+            return DONE;                                                                           \
+        }                                                                                          \
+        prepare_finish(&name##_mode, l, j);                                                        \
+        return resume_finish(&name##_mode, l);                                                     \
+    }                                                                                              \
+    HOOK segment name##_next_update(lane *l) { return next_update(&name##_mode, l); }              \
+    HOOK segment name##_next_finish(lane *l) { return next_finish(&name##_mode, l); }              \
+    static void name##_update_many(const jobs *all) {                                              \
+        run_lanes(family_id, stride_of(&name##_mode, all), 0, all, all->count, name##_open_update, \
+                  name##_next_update);                                                             \
+    }                                                                                              \
+    static void name##_finish_many(const jobs *all) {                                              \
+        run_lanes(family_id, stride_of(&name##_mode, all), scratch_len(&name##_mode), all,         \
+                  all->count, name##_open_finish, name##_next_finish);                             \
+    }                                                                                              \
+    const engine quern_##name##_engine = {family_id,         output_family_id, name##_init,        \
+                                          name##_update,     name##_finish,    name##_update_many, \
+                                          name##_finish_many}
+
+#endif

@@ -1,0 +1,80 @@
+/* SipHash-2-4 and SipHash-1-3. One message stays in registers from key to result. */
+#include "hash/mode.h"
+#include "kernel/siphash_round.h"
+
+typedef struct {
+    unsigned a_word, closing;
+} rounds;
+
+#define ROUNDS_2_4 ((rounds){2, 4})
+#define ROUNDS_1_3 ((rounds){1, 3})
+
+ALWAYS_INLINE void start(uint64_t *v, const uint8_t *key) {
+    v[0] = SIPHASH_V0 ^ load_le64(key);
+    v[1] = SIPHASH_V1 ^ load_le64(key + 8);
+    v[2] = SIPHASH_V2 ^ load_le64(key);
+    v[3] = SIPHASH_V3 ^ load_le64(key + 8);
+}
+
+ALWAYS_INLINE void absorb(uint64_t *v, uint64_t word, unsigned count) {
+    v[3] ^= word;
+    UNROLLED for (unsigned i = 0; i < count; i++) { SIPHASH_ROUND(v[0], v[1], v[2], v[3], rotl64); }
+    v[0] ^= word;
+}
+
+/* The bytes after the last whole word of `in`. */
+ALWAYS_INLINE uint64_t odd_bytes(const uint8_t *in, size_t len) {
+    if (len >= 8) {
+        return load_le64(in + len - 8) >> 8 >> (56 - len % 8 * 8);
+    }
+    if (len >= 4) {
+        return load_le32(in) | (uint64_t)load_le32(in + len - 4) << (8 * len - 32);
+    }
+    return len ? in[0] | (uint64_t)in[len / 2] << len / 2 * 8 |
+                     (uint64_t)in[len - 1] << (8 * len - 8)
+               : 0;
+}
+
+ALWAYS_INLINE uint64_t complete(rounds r, const uint64_t *from, uint64_t total, const uint8_t *in,
+                                size_t len) {
+    uint64_t v[4] = {from[0], from[1], from[2], from[3]};
+    for (size_t done = 0; len - done >= 8; done += 8) {
+        absorb(v, load_le64(in + done), r.a_word);
+    }
+    absorb(v, odd_bytes(in, len) | total << 56, r.a_word);
+    v[2] ^= 0xff;
+    absorb(v, 0, r.closing);
+    return v[0] ^ v[1] ^ v[2] ^ v[3];
+}
+
+static void init(stream *s, const quern_params *params) { start(s->state.wide, params->key); }
+
+#define DEFINE_SIPHASH(name, id, counts)                                                           \
+    NOINLINE static uint64_t name##_complete(const void *from, uint64_t total, const uint8_t *in,  \
+                                             size_t len) {                                         \
+        return complete(counts, from, total, in, len);                                             \
+    }                                                                                              \
+    uint64_t quern_##name(const uint8_t key[16], const void *in, size_t len) {                     \
+        uint64_t v[4];                                                                             \
+        start(v, key);                                                                             \
+        return complete(counts, v, len, in, len);                                                  \
+    }                                                                                              \
+    HOOK segment name##_end(lane *l) {                                                             \
+        store_le64(l->out, name##_complete(l->state, l->total, l->rest, l->rest_len));             \
+        return DONE;                                                                               \
+    }                                                                                              \
+    HOOK void name##_unbuffered(const stream *from, uint8_t *out, const uint8_t *in, size_t len) { \
+        store_le64(out, name##_complete(&from->state, from->total + len, in, len));                \
+    }                                                                                              \
+    static const mode name##_mode = {.family = (id),                                               \
+                                     .state_len = sizeof(uint64_t) * SIPHASH_WORDS,                \
+                                     .block_len = 8,                                               \
+                                     .min_lane_len = 64,                                           \
+                                     .end = name##_end,                                            \
+                                     .finish_unbuffered = name##_unbuffered};                      \
+    DEFINE_ENGINE(name, id, id)
+
+#define siphash_init init
+#define siphash13_init init
+DEFINE_SIPHASH(siphash, FAMILY_SIPHASH, ROUNDS_2_4);
+DEFINE_SIPHASH(siphash13, FAMILY_SIPHASH13, ROUNDS_1_3);

@@ -1,0 +1,123 @@
+/* What is inside quern_alg and quern_ctx. */
+#ifndef QUERN_HASH_STREAM_H
+#define QUERN_HASH_STREAM_H
+
+#include <quern/quern.h>
+#include <stdbool.h>
+
+#include "hash/choice.h"
+#include "kernel/states.h"
+
+enum { MAX_BLOCK = 168, MAX_STATE = 8 * KECCAK_WORDS };
+
+typedef union {
+    uint32_t narrow[MAX_STATE / 4];
+    uint64_t wide[MAX_STATE / 8];
+} any_state;
+
+/* The leaves of BLAKE2bp or BLAKE2sp. A stripe is a block for each. */
+enum { STRIPE = 512 };
+typedef struct {
+    uint64_t states[4 * BLAKE2_WORDS];
+    size_t buffered;
+    uint8_t buffer[2 * STRIPE];
+} blake2_leaves;
+
+typedef struct {
+    uint8_t bytes[32];
+} blake3_node;
+
+/* What BLAKE3 keeps beside the chunk in progress. */
+typedef struct {
+    uint32_t key[8];
+    uint32_t flags;
+    uint64_t first_chunk; /* not 0 in a subtree */
+    uint64_t chunks;      /* finished ones */
+    /* Nodes are joined at once, so the children of the newest leftmost parent stay here in case it
+     * turns out to be the root. */
+    blake3_node top[2];
+    /* waiting[level] lacks a right sibling, and exists if that bit of `chunks` is set. */
+    blake3_node waiting[54];
+} blake3_tree;
+
+/* It holds no pointer into itself, so a copy forks the hash. */
+typedef struct {
+    const quern_alg *alg;
+    uint64_t total;
+    size_t out_len;
+    uint32_t buffered;
+    bool hmac;
+    bool last_node; /* BLAKE2 */
+    uint8_t suffix; /* Keccak: the domain bits, then the first bit of padding */
+    any_state state;
+    uint8_t buffer[MAX_BLOCK];
+    union {
+        any_state outer; /* HMAC, after its key block */
+        blake2_leaves leaves;
+        blake3_tree tree;
+    };
+} stream;
+
+_Static_assert(sizeof(stream) <= sizeof(quern_ctx), "quern_ctx is too small");
+
+/* The work of one call on many messages. In a batch, all continue from `start` and their digests
+ * follow each other from `out`. Otherwise each has a stream, and either input or an output. */
+typedef struct {
+    size_t count;
+    const stream *start;
+    uint8_t *out;
+    quern_ctx *const *streams;
+    const quern_buf *in;
+    void *const *outs;
+} jobs;
+
+typedef struct {
+    const stream *from;
+    const uint8_t *in;
+    size_t len;
+    uint8_t *out;
+} job;
+
+ALWAYS_INLINE job finishing_job(const jobs *all, size_t i) {
+    if (all->start) {
+        return (job){all->start, all->in[i].data, all->in[i].len,
+                     all->out + i * all->start->out_len};
+    }
+    return (job){(const stream *)all->streams[i], NULL, 0, all->outs[i]};
+}
+
+typedef struct {
+    family family;
+    family output_family; /* the same, unless output has kernels of its own */
+    /* Sets the state. The parameters are valid, and start_stream has run. */
+    void (*init)(stream *s, const quern_params *params);
+    void (*update)(stream *s, const uint8_t *in, size_t len);
+    /* The digest of `from` followed by more input. */
+    void (*finish)(const stream *from, uint8_t *out, const uint8_t *in, size_t len);
+    void (*update_many)(const jobs *all);
+    void (*finish_many)(const jobs *all);
+} engine;
+
+struct quern_alg {
+    quern_alg_info info;
+    const engine *engine;
+    const void *iv; /* for engines that serve several algorithms and differ only in this */
+};
+
+ALWAYS_INLINE void start_stream(stream *s, const quern_alg *alg, size_t out_len) {
+    s->alg = alg;
+    s->total = 0;
+    s->out_len = out_len;
+    s->buffered = 0;
+    s->hmac = false;
+    s->last_node = false;
+    s->suffix = 0;
+}
+
+extern HIDDEN const engine quern_md5_engine, quern_sha1_engine, quern_sha256_engine,
+    quern_sha512_engine, quern_edonr256_engine, quern_edonr512_engine, quern_keccak_engine,
+    quern_blake2b_engine, quern_blake2s_engine, quern_blake2bp_engine, quern_blake2sp_engine,
+    quern_blake3_engine, quern_skein256_engine, quern_skein512_engine, quern_skein1024_engine,
+    quern_shabal_engine, quern_siphash_engine, quern_siphash13_engine, quern_highway_engine;
+
+#endif

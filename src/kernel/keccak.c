@@ -1,0 +1,82 @@
+/* The sponge of SHA-3 and SHAKE (FIPS 202). Word x + 5y is column x of row y. */
+#include "kernel/kernel.h"
+#include "kernel/states.h"
+#include "lane/transpose.h"
+
+static const uint64_t round_constants[24] = {
+    0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,
+    0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
+    0x000000000000008a, 0x0000000000000088, 0x0000000080008009, 0x000000008000000a,
+    0x000000008000808b, 0x800000000000008b, 0x8000000000008089, 0x8000000000008003,
+    0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a,
+    0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008};
+
+static const uint8_t rotations[5][5] = {{0, 1, 62, 28, 27},
+                                        {36, 44, 6, 55, 20},
+                                        {3, 10, 43, 25, 39},
+                                        {41, 45, 15, 21, 8},
+                                        {18, 2, 61, 56, 14}};
+
+ALWAYS_INLINE void keccak_round(word *to, const word *from, scalar constant) {
+    word parity[5];
+    word theta[5];
+    FOR_EACH (x, 5) {
+        parity[x] = xor3(from[x + 20], from[x + 15], xor3(from[x + 10], from[x + 5], from[x]));
+    }
+    FOR_EACH (x, 5) {
+        theta[x] = parity[(x + 4) % 5] ^ rotl(parity[(x + 1) % 5], 1);
+    }
+    FOR_EACH (y, 5) {
+        word row[5];
+        FOR_EACH (x, 5) {
+            size_t column = (x + 3 * y) % 5;
+            row[x] = rotl(from[column + 5 * x] ^ theta[column], rotations[x][column]);
+        }
+        FOR_EACH (x, 5) {
+            to[x + 5 * y] = xor_andnot(row[x], row[(x + 1) % 5], row[(x + 2) % 5]);
+        }
+    }
+    to[0] ^= constant;
+}
+
+ALWAYS_INLINE void absorb(word *a, const uint8_t *const *data, size_t offset, size_t first,
+                          size_t count) {
+    word input[8];
+    load_le(input, data, offset + 8 * first, count);
+    FOR_EACH (i, count) {
+        a[first + i] ^= input[i];
+    }
+}
+
+/* The rates are 9, 13, 17, 18 and 21 words. */
+ALWAYS_INLINE void absorb_block(word *a, const uint8_t *const *data, size_t offset, size_t words) {
+    absorb(a, data, offset, 0, 8);
+    if (words >= 16) {
+        absorb(a, data, offset, 8, 8);
+    }
+    if (words == 9) {
+        absorb(a, data, offset, 8, 1);
+    } else if (words == 13) {
+        absorb(a, data, offset, 8, 5);
+    } else if (words == 17) {
+        absorb(a, data, offset, 16, 1);
+    } else if (words == 18) {
+        absorb(a, data, offset, 16, 2);
+    } else {
+        absorb(a, data, offset, 16, 5);
+    }
+}
+
+KERNEL {
+    word a[KECCAK_WORDS];
+    load_state(a, states, KECCAK_WORDS);
+    FOR_BLOCKS (offset) {
+        absorb_block(a, data, offset, stride / 8);
+        for (size_t i = 0; i < 24; i += 2) {
+            word between[25];
+            keccak_round(between, a, round_constants[i]);
+            keccak_round(a, between, round_constants[i + 1]);
+        }
+    }
+    store_state(states, a, KECCAK_WORDS);
+}

@@ -1,0 +1,40 @@
+/* The schedule and round of SHA-256 and SHA-512, in the form that sha.c and sha_ahead.c take. */
+#ifndef QUERN_KERNEL_SHA2_STEPS_H
+#define QUERN_KERNEL_SHA2_STEPS_H
+
+#include "kernel/sha2_constants.h"
+#include "kernel/states.h"
+#include "lane/word.h"
+
+enum { STATE_WORDS = SHA2_WORDS, CHAIN_WORDS = 8, ROUNDS = COUNT_OF(sha2_constants) };
+
+ALWAYS_INLINE scalar round_constant(size_t i) { return sha2_constants[i]; }
+
+#define BIG_SIGMA(x, p, q, r) xor3(rotr(x, p), rotr(x, q), rotr(x, r))
+#define SMALL_SIGMA(x, p, q, shift) xor3(rotr(x, p), rotr(x, q), (x) >> (shift))
+#define BIG_SIGMA0(x) BY_WORD_SIZE(BIG_SIGMA(x, 2, 13, 22), BIG_SIGMA(x, 28, 34, 39))
+#define BIG_SIGMA1(x) BY_WORD_SIZE(BIG_SIGMA(x, 6, 11, 25), BIG_SIGMA(x, 14, 18, 41))
+#define SMALL_SIGMA0(x) BY_WORD_SIZE(SMALL_SIGMA(x, 7, 18, 3), SMALL_SIGMA(x, 1, 8, 7))
+#define SMALL_SIGMA1(x) BY_WORD_SIZE(SMALL_SIGMA(x, 17, 19, 10), SMALL_SIGMA(x, 19, 61, 6))
+
+/* Makes schedule word i, from 16 on, in a ring of the last 16. */
+ALWAYS_INLINE void extend_schedule(word *w, size_t i) {
+    word older = w[i % 16] + SMALL_SIGMA0(w[(i - 15) % 16]) + w[(i - 7) % 16];
+    w[i % 16] = settled(older) + SMALL_SIGMA1(w[(i - 2) % 16]);
+}
+
+/* The eight variables rotate through v. `input` is the schedule word plus the constant. */
+#define VARIABLE(v, i, n) (v)[((n) - (i)) % 8]
+#define ROUND(type, v, i, input)                                                                   \
+    do {                                                                                           \
+        type a = VARIABLE(v, i, 0);                                                                \
+        type e = VARIABLE(v, i, 4);                                                                \
+        type sum = settled(VARIABLE(v, i, 7) + (input));                                           \
+        sum = settled(sum + choose(e, VARIABLE(v, i, 5), VARIABLE(v, i, 6)));                      \
+        sum = settled(sum + BIG_SIGMA1(e));                                                        \
+        VARIABLE(v, i, 3) += sum;                                                                  \
+        sum = settled(sum + majority(a, VARIABLE(v, i, 1), VARIABLE(v, i, 2)));                    \
+        VARIABLE(v, i, 7) = sum + BIG_SIGMA0(a);                                                   \
+    } while (0)
+
+#endif

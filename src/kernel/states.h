@@ -1,0 +1,49 @@
+/* Where each family keeps what in its state, as word indices. The chaining words come first.
+ * Counters and flags travel in the state, so lanes at different stages can share a kernel call. */
+#ifndef QUERN_KERNEL_STATES_H
+#define QUERN_KERNEL_STATES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MD5_WORDS = 4, SHA1_WORDS = 8 /* 5 are used */, SHA2_WORDS = 8, EDONR_WORDS = 16 };
+
+/* The stride is the rate. */
+enum { KECCAK_WORDS = 26 /* 25 are used */ };
+
+/* The kernel adds a whole block to the count before each compression. */
+enum { BLAKE2_COUNT = 8, BLAKE2_COUNT_HIGH, BLAKE2_LAST_BLOCK, BLAKE2_LAST_NODE, BLAKE2_WORDS };
+
+/* The flags word has a byte for every block, one for the next block, which the kernel then clears,
+ * and one for the last block of the call. */
+enum { BLAKE3_COUNTER = 8, BLAKE3_COUNTER_HIGH, BLAKE3_BLOCK_LEN, BLAKE3_FLAGS, BLAKE3_WORDS };
+enum { BLAKE3_NEXT_SHIFT = 8, BLAKE3_LAST_SHIFT = 16 };
+
+/* Skein's two tweak words follow the chaining words. The kernel adds a whole block to the first
+ * before each compression, and clears this bit of the second after it. */
+#define SKEIN_FIRST (1ULL << 62)
+
+/* The block number W grows by the step after each block. */
+enum {
+    SHABAL_A = 0,
+    SHABAL_B = 12,
+    SHABAL_C = 28,
+    SHABAL_W = 44,
+    SHABAL_W_HIGH,
+    SHABAL_STEP,
+    SHABAL_WORDS = 48
+};
+
+enum { SIPHASH_WORDS = 4 };
+
+enum { HIGHWAY_V0 = 0, HIGHWAY_V1 = 4, HIGHWAY_M0 = 8, HIGHWAY_M1 = 12, HIGHWAY_WORDS = 16 };
+
+/* The state of the kernel that ends a HighwayHash message, whose blocks are single bytes. */
+typedef struct {
+    const uint64_t *from; /* the state so far, or NULL to start from the key */
+    const uint8_t *key;
+    uint64_t *out;
+    size_t out_words;
+} highway_ending;
+
+#endif

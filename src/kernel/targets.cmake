@@ -1,0 +1,108 @@
+# Compiles a kernel file once for each target that its row names, and lists the results for
+# hash/choice.c.
+
+# kernel_target(NAME ARCHS a... BYTES vector-size NEEDS features... FLAGS flags... [FILE suffix])
+# A target with a FILE suffix builds SOURCE_suffix.c, and runs one message a way.
+function(kernel_target name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BYTES;FILE" "ARCHS;NEEDS;FLAGS")
+  if(NOT arg_ARCHS OR QUERN_ARCH IN_LIST arg_ARCHS)
+    list(TRANSFORM arg_NEEDS PREPEND "|QUERN_CPU_")
+    string(JOIN "" arg_NEEDS 0 ${arg_NEEDS})
+    foreach(field BYTES FILE NEEDS FLAGS)
+      set(target_${name}_${field} "${arg_${field}}" PARENT_SCOPE)
+    endforeach()
+  endif()
+endfunction()
+
+set(bmi2 -mbmi -mbmi2)
+set(avx512 -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+set(neon "")
+if(QUERN_ARCH STREQUAL arm)
+  set(neon -march=armv7-a -mfpu=neon)
+endif()
+
+kernel_target(portable BYTES 0)
+if(QUERN_VECTORS)
+  kernel_target(bmi2 ARCHS x86_64 BYTES 0 NEEDS BMI2 FLAGS ${bmi2})
+  kernel_target(ssse3 ARCHS x86_64 i386 BYTES 16 NEEDS SSSE3 FLAGS -mssse3)
+  kernel_target(avx2 ARCHS x86_64 i386 BYTES 32 NEEDS AVX2 FLAGS -mavx2)
+  kernel_target(avx512-128 ARCHS x86_64 BYTES 16 NEEDS AVX2 AVX512 FLAGS ${avx512})
+  kernel_target(avx512-256 ARCHS x86_64 BYTES 32 NEEDS AVX2 AVX512 FLAGS ${avx512})
+  kernel_target(avx512 ARCHS x86_64 BYTES 64 NEEDS AVX2 AVX512 FLAGS ${avx512})
+  kernel_target(avx2-ahead ARCHS x86_64 BYTES 32 NEEDS AVX2 BMI2 FLAGS -mavx2 ${bmi2} FILE ahead)
+  kernel_target(avx512-ahead ARCHS x86_64 BYTES 32 NEEDS AVX2 AVX512 BMI2 FLAGS ${avx512} ${bmi2}
+                FILE ahead)
+  kernel_target(sha-ni ARCHS x86_64 i386 BYTES 16 NEEDS SHA SSSE3 FLAGS -msha -msse4.1 -mno-avx
+                FILE x86)
+  kernel_target(neon ARCHS aarch64 arm BYTES 16 NEEDS NEON FLAGS ${neon})
+  kernel_target(armv8-sha ARCHS aarch64 BYTES 16 NEEDS SHA FLAGS -march=armv8-a+crypto FILE arm)
+  kernel_target(armv8-sha512 ARCHS aarch64 BYTES 16 NEEDS SHA512 FLAGS -march=armv8.2-a+sha3
+                FILE arm512)
+endif()
+
+# Kernels order their own sums and choose their own vectors.
+set(kernel_flags -O2 -fno-tree-vectorize -fno-tree-slp-vectorize)
+if(QUERN_SANITIZE OR NOT CMAKE_BUILD_TYPE MATCHES "^Rel")
+  list(POP_FRONT kernel_flags)
+endif()
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  list(APPEND kernel_flags -fno-tree-reassoc)
+endif()
+
+set(family_rows "")
+set(kernel_rows "")
+
+# kernel_family(NAME SOURCE WORD_BITS [VARIANT n] [WORDS_A_LANE n] [GCC_FLAGS flags...]
+#               KERNELS TARGET[*WAYS] ZEN5_COST OTHER_COST ...)
+function(kernel_family family source bits)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "GCC_FLAGS;KERNELS")
+  if(NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set(arg_GCC_FLAGS "")
+  endif()
+  if(NOT arg_WORDS_A_LANE)
+    set(arg_WORDS_A_LANE 1)
+  endif()
+  string(TOUPPER ${family} id)
+  while(arg_KERNELS)
+    list(POP_FRONT arg_KERNELS kernel zen5_cost other_cost)
+    string(REPLACE "*" ";" target_and_ways "${kernel}*1")
+    list(POP_FRONT target_and_ways target ways)
+    if(NOT DEFINED target_${target}_BYTES)
+      continue()
+    endif()
+    set(bytes ${target_${target}_BYTES})
+    set(file ${source})
+    math(EXPR lanes "${bytes} * 8 / ${bits} / ${arg_WORDS_A_LANE}")
+    if(target_${target}_FILE OR lanes EQUAL 0)
+      set(lanes 1)
+    endif()
+    if(target_${target}_FILE)
+      string(APPEND file _${target_${target}_FILE})
+    endif()
+    math(EXPR lanes "${lanes} * ${ways}")
+
+    string(REPLACE "*" "-x" name ${kernel})
+    string(MAKE_C_IDENTIFIER ${family}_${name} symbol)
+    set(unit ${CMAKE_CURRENT_BINARY_DIR}/kernel/${symbol}.c)
+    file(CONFIGURE OUTPUT ${unit} CONTENT "#define KERNEL_NAME quern_${symbol}
+#define WORD_BITS ${bits}
+#define LANE_BYTES ${bytes}
+#define WAYS ${ways}
+#define VARIANT ${arg_VARIANT}
+#include \"kernel/${file}.c\" // NOLINT(bugprone-suspicious-include)
+")
+    target_sources(quern_objects PRIVATE ${unit})
+    set_property(SOURCE ${unit} PROPERTY COMPILE_OPTIONS
+                 ${kernel_flags} ${target_${target}_FLAGS} ${arg_GCC_FLAGS})
+    string(APPEND kernel_rows " \\\n    X(${id}, quern_${symbol}, \"${name}\", ${lanes}, "
+           "${target_${target}_NEEDS}, ${zen5_cost}, ${other_cost})")
+  endwhile()
+  set(family_rows "${family_rows} FAMILY_${id}," PARENT_SCOPE)
+  set(kernel_rows "${kernel_rows}" PARENT_SCOPE)
+endfunction()
+
+function(write_kernel_list)
+  file(CONFIGURE OUTPUT kernel_list.h
+       CONTENT "#define KERNEL_FAMILIES${family_rows}\n#define EACH_KERNEL(X)${kernel_rows}\n")
+  target_include_directories(quern_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -1,0 +1,156 @@
+/* Moves words between LANES places in memory and the lanes of vectors. */
+#ifndef QUERN_LANE_TRANSPOSE_H
+#define QUERN_LANE_TRANSPOSE_H
+
+#include "lane/word.h"
+
+#if LANE_BYTES
+
+#define STRIP_WORDS (16 / WORD_BYTES)
+#define STRIPS ((size_t)LANE_BYTES / 16)
+
+/* Transposes the square of words in each strip of STRIP_WORDS vectors. */
+ALWAYS_INLINE void transpose_in_strips(word *to, const word *from) {
+#if WORD_BITS == 32
+    word low[2] = {zip_low32(from[0], from[1]), zip_low32(from[2], from[3])};
+    word high[2] = {zip_high32(from[0], from[1]), zip_high32(from[2], from[3])};
+    to[0] = zip_low64(low[0], low[1]);
+    to[1] = zip_high64(low[0], low[1]);
+    to[2] = zip_low64(high[0], high[1]);
+    to[3] = zip_high64(high[0], high[1]);
+#else
+    to[0] = zip_low64(from[0], from[1]);
+    to[1] = zip_high64(from[0], from[1]);
+#endif
+}
+
+/* Transposes the square of strips in STRIPS vectors. */
+ALWAYS_INLINE void transpose_strips(word *rows) {
+#if LANE_BYTES > 16
+    FOR_EACH (stage, STRIPS / 2) {
+        word next[STRIPS];
+        FOR_EACH (i, STRIPS / 2) {
+            next[i] = even_strips(rows[2 * i], rows[2 * i + 1]);
+            next[i + STRIPS / 2] = odd_strips(rows[2 * i], rows[2 * i + 1]);
+        }
+        FOR_EACH (i, STRIPS) {
+            rows[i] = next[i];
+        }
+    }
+#else
+    (void)rows;
+#endif
+}
+
+/* LANES words from each place. It reads a cache line once, which matters when places that lie a
+ * power of two apart evict each other. */
+ALWAYS_INLINE void load_square(word *to, const uint8_t *const *places, size_t offset) {
+    word strips[STRIPS][STRIP_WORDS];
+    FOR_EACH (i, STRIP_WORDS) {
+        word rows[STRIPS];
+        FOR_EACH (s, STRIPS) {
+            word row;
+            copy_bytes(&row, places[s * STRIP_WORDS + i] + offset, LANE_BYTES);
+            rows[s] = row;
+        }
+        transpose_strips(rows);
+        FOR_EACH (s, STRIPS) {
+            strips[s][i] = rows[s];
+        }
+    }
+    FOR_EACH (s, STRIPS) {
+        transpose_in_strips(to + s * STRIP_WORDS, strips[s]);
+    }
+}
+
+/* STRIP_WORDS words from each place. */
+ALWAYS_INLINE void load_column(word *to, const uint8_t *const *places, size_t offset) {
+    word rows[STRIP_WORDS];
+    FOR_EACH (i, STRIP_WORDS) {
+        rows[i] = load_strips(places + i, STRIP_WORDS, offset);
+    }
+    transpose_in_strips(to, rows);
+}
+
+/* A state's size is a multiple of 16 bytes. It moves in strips, since that is how other code
+ * writes it, and a wider load would wait for those stores to retire. */
+ALWAYS_INLINE void load_state(word *to, uint8_t *const *states, size_t count) {
+    FOR_EACH (i, count / STRIP_WORDS) {
+        load_column(to + i * STRIP_WORDS, (const uint8_t *const *)states, 16 * i);
+    }
+}
+
+ALWAYS_INLINE void store_state(uint8_t *const *states, const word *from, size_t count) {
+    /* A copy, or each store might change the pointers for all that the compiler knows. */
+    uint8_t *places[LANES];
+    FOR_EACH (i, LANES) {
+        places[i] = states[i];
+    }
+    FOR_EACH (i, count / STRIP_WORDS) {
+        word rows[STRIP_WORDS];
+        transpose_in_strips(rows, from + i * STRIP_WORDS);
+        FOR_EACH (r, STRIP_WORDS) {
+            store_strips(places + r, STRIP_WORDS, 16 * i, rows[r]);
+        }
+    }
+}
+
+/* Reads `count` little-endian words from each place, and no byte beyond them. */
+ALWAYS_INLINE void load_le(word *to, const uint8_t *const *places, size_t offset, size_t count) {
+    size_t done = count / LANES * LANES;
+    FOR_EACH (i, count / LANES) {
+        load_square(to + i * LANES, places, offset + i * LANE_BYTES);
+    }
+    FOR_EACH (i, count % LANES / STRIP_WORDS) {
+        load_column(to + done + i * STRIP_WORDS, places, offset + done * WORD_BYTES + 16 * i);
+    }
+    FOR_EACH (i, count % STRIP_WORDS) {
+        word gathered = {0};
+        FOR_EACH (lane, LANES) {
+            const uint8_t *from = places[lane] + offset + (count - 1 - i) * WORD_BYTES;
+            gathered[lane] = BY_WORD_SIZE(load_le32, load_le64)(from);
+        }
+        to[count - 1 - i] = gathered;
+    }
+}
+
+ALWAYS_INLINE void load_be(word *to, const uint8_t *const *places, size_t offset, size_t count) {
+    load_le(to, places, offset, count);
+    FOR_EACH (i, count) {
+        to[i] = swap_bytes(to[i]);
+    }
+}
+
+#else
+
+ALWAYS_INLINE void load_state(word *to, uint8_t *const *states, size_t count) {
+    const word *from = (const void *)states[0];
+    FOR_EACH (i, count) {
+        to[i] = from[i];
+    }
+}
+
+ALWAYS_INLINE void store_state(uint8_t *const *states, const word *from, size_t count) {
+    word *to = (void *)states[0];
+    FOR_EACH (i, count) {
+        to[i] = from[i];
+    }
+}
+
+ALWAYS_INLINE void load_le(word *to, const uint8_t *const *places, size_t offset, size_t count) {
+    const uint8_t *from = places[0] + offset;
+    FOR_EACH (i, count) {
+        to[i] = BY_WORD_SIZE(load_le32, load_le64)(from + i * WORD_BYTES);
+    }
+}
+
+ALWAYS_INLINE void load_be(word *to, const uint8_t *const *places, size_t offset, size_t count) {
+    const uint8_t *from = places[0] + offset;
+    FOR_EACH (i, count) {
+        to[i] = BY_WORD_SIZE(load_be32, load_be64)(from + i * WORD_BYTES);
+    }
+}
+
+#endif
+
+#endif
