@@ -1,9 +1,9 @@
 if(TARGET quern_cli)
   # The command over a library that goes wrong on request, for test_selftest.py.
-  add_executable(faulty_quern faulty_library.c ${PROJECT_SOURCE_DIR}/cli/main.c)
-  target_link_libraries(faulty_quern PRIVATE quern_cli)
+  add_executable(wrong_answer_quern faulty_library.c ${PROJECT_SOURCE_DIR}/cli/main.c)
+  target_link_libraries(wrong_answer_quern PRIVATE quern_cli)
   foreach(call kernel_pin hash final batch final_many siphash init_derive_key)
-    target_link_options(faulty_quern PRIVATE LINKER:--wrap=quern_${call})
+    target_link_options(wrong_answer_quern PRIVATE LINKER:--wrap=quern_${call})
   endforeach()
 
   add_executable(test_race test_race.c)

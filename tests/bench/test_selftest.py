@@ -22,8 +22,8 @@ def results(run):
 
 
 @pytest.fixture
-def faulty_quern(build_dir):
-    return build_dir / "tests/bench/faulty_quern"
+def wrong_answer_quern(build_dir):
+    return build_dir / "tests/bench/wrong_answer_quern"
 
 
 def test_every_algorithm_passes_with_a_line_for_each_kernel(quern):
@@ -57,18 +57,18 @@ def test_masked_kernels_are_counted_as_skipped(quern):
     ("siphash", "siphash", "direct call, keyed"),
     ("derive_key", "blake3", "stream, derive-key"),
 ])
-def test_a_wrong_bit_in_any_call_fails(faulty_quern, call, algorithm, fault):
-    run = selftest(faulty_quern, FAULTY_CALL=call, FAULTY_KERNEL="auto", QUERN_CPU="none")
+def test_a_wrong_bit_in_any_call_fails(wrong_answer_quern, call, algorithm, fault):
+    run = selftest(wrong_answer_quern, FAULTY_CALL=call, FAULTY_KERNEL="auto", QUERN_CPU="none")
     assert run.returncode == 1
     assert "wrong answers" in run.stderr
     assert f"FAILED  {algorithm:11} auto: {fault}" in run.stdout
 
 
-def test_only_the_faulty_kernel_is_blamed(faulty_quern):
-    healthy = results(selftest(faulty_quern, "--json"))
+def test_only_the_faulty_kernel_is_blamed(wrong_answer_quern):
+    healthy = results(selftest(wrong_answer_quern, "--json"))
     assert all(row["ok"] and row["answers"] >= 2 for row in healthy)
     kernel = [row["kernel"] for row in healthy if row["algorithm"] == "sha256"][-2]
-    run = selftest(faulty_quern, "--json", FAULTY_CALL="batch", FAULTY_KERNEL=kernel)
+    run = selftest(wrong_answer_quern, "--json", FAULTY_CALL="batch", FAULTY_KERNEL=kernel)
     assert run.returncode == 1
     assert [row["ok"] for row in results(run)] == [row["kernel"] != kernel for row in healthy]
 
