@@ -15,7 +15,7 @@ static void hash_blocks(const void *start, void *out, const quern_buf *blocks, s
 static void on_blocks(void *user, const struct block_run *run) {
     (void)user;
     for (size_t i = 0; i < run->count; i++) {
-        printf("%s %llu ", run->path, (unsigned long long)(run->first + i));
+        printf("%s %llu ", run->path, (unsigned long long)run->first + i);
         if (run->error) {
             fputs("bad", stdout);
         } else {

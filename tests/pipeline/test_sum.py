@@ -99,7 +99,8 @@ def test_the_walk_sorts_by_whole_path_and_takes_only_regular_files(quern, tmp_pa
 
 @pytest.mark.parametrize("glob, left", [
     ("*.o", "a.c sub/build"), ("build", "a.c a.o sub/x.o"), ("build/", "a.c a.o sub/build sub/x.o"),
-    ("sub/*", "a.c a.o build/b.o"), ("t/sub", "a.c a.o build/b.o"), ("./a.?", "build/b.o sub/build sub/x.o"),
+    ("sub/*", "a.c a.o build/b.o"), ("t/sub", "a.c a.o build/b.o"),
+    ("./a.?", "build/b.o sub/build sub/x.o"),
 ])
 def test_exclude(quern, tmp_path, glob, left):
     for name in "a.c", "a.o", "build/b.o", "sub/build", "sub/x.o":
@@ -268,7 +269,8 @@ def test_update_starts_a_manifest_by_its_name(quern, tree, tmp_path):
 
 
 @pytest.mark.parametrize("old, cause", [
-    (b"0" * 32 + b"  a\nnot a line\n", "SUMS: 2:"), (("0" * 32 + "  a\n").encode("utf-16"), "UTF-16"),
+    (b"0" * 32 + b"  a\nnot a line\n", "SUMS: 2:"),
+    (("0" * 32 + "  a\n").encode("utf-16"), "UTF-16"),
 ])
 def test_update_refuses_what_it_cannot_extend(quern, tmp_path, old, cause):
     write(tmp_path / "f", 1)
