@@ -24,6 +24,8 @@ const char *pipeline_strerror(int error) {
         return "File shrank while it was read";
     case READ_REPLACED:
         return "No longer a regular file";
+    case READ_BUSY:
+        return "Open for writing by another program";
     default:
         return strerror(error);
     }

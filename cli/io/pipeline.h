@@ -18,7 +18,7 @@ enum {
 };
 
 /* Errors are errno values or one of these. */
-enum { READ_SHRANK = -1, READ_REPLACED = -2 };
+enum { READ_SHRANK = -1, READ_REPLACED = -2, READ_BUSY = -3 };
 const char *pipeline_strerror(int error);
 
 /* Cuts a file into blocks, the last of which may be short. An empty file has none. */
@@ -54,6 +54,7 @@ struct job {
     const struct stat *known; /* with `blocks`: the file's stat if it is at hand, or NULL */
     uint64_t first_block;     /* with `blocks`, in a regular file: those before it are not read */
     uint64_t block_count;     /* likewise, how many to read; 0 reads to the end */
+    bool refuse_writers;      /* with `blocks`: fail with READ_BUSY if system_has_writers says so */
 
     /* Receives the file's bytes in order, when the job's turn comes. For filters: it is serial. */
     void (*consume)(void *payload, const uint8_t *data, size_t len);

@@ -27,8 +27,6 @@ enum {
     BATCH_ITEMS = 1024
 };
 
-const quern_alg *quern_ctx_alg(const quern_ctx *ctx);
-
 enum task_state { TASK_PENDING, TASK_DONE, TASK_SERIAL };
 
 struct task {

@@ -97,6 +97,9 @@ static enum verdict read_blocks(struct worker *worker, struct task *task, struct
                                 bool wait) {
     const struct block_plan *plan = task->job.blocks;
     size_t per_read = min_size(BATCH_ITEMS, max_size(1, BLOCK_READ / plan->block_len));
+    if (task->job.refuse_writers && system_has_writers(source->fd)) {
+        return GIVE_UP;
+    }
     uint8_t *output = task->output;
     source->offset = task->offset;
     for (uint64_t left = task->size; left > 0;) {

@@ -146,6 +146,9 @@ static int read_part(struct pipeline *pipeline, struct task *task, struct source
         file->changed =
             file->submitted.st_mode != 0 && !same_version(&file->submitted, &source->status);
     }
+    if (task->job.refuse_writers && source->regular && system_has_writers(source->fd)) {
+        return READ_BUSY;
+    }
     size_t blocks = min_size(BATCH_ITEMS, batch_target(&task->job) / plan->block_len);
     uint8_t *digests = must_allocate(blocks * plan_digest_len(plan));
     uint64_t end = task->to_end ? UINT64_MAX : task->offset + task->size;
