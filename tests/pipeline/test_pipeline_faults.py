@@ -25,7 +25,7 @@ def tree(tmp_path_factory):
 @pytest.fixture
 def faulty(build_dir, tmp_path):
     """Runs a program with faults, and checks that one struck."""
-    def start(faults, *arguments, program="faulty_quern", must_strike=True, **options):
+    def start(faults, *arguments, program="faulty_sum", must_strike=True, **options):
         log = tmp_path / "fault-log"
         env = {f"FAULT_{name}": str(value) for name, value in (faults | {"LOG": log}).items()}
         if "ALLOC" in faults or "ALLOC_AT" in faults:
