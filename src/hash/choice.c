@@ -115,11 +115,14 @@ static const kernel *counterpart(family id, const kernel *pinned) {
 }
 
 int quern_kernel_pin(const quern_alg *alg, const quern_kernel *wanted) {
-    const kernel *k = (const kernel *)wanted;
     if (!alg) {
         return QUERN_ERR_ALG;
     }
-    if (k && (k->family != alg->engine->family || !runs_on(k, quern_cpu_profile()))) {
+    const kernel *k = NULL;
+    for (size_t i = 0; wanted && (k = kernel_at(alg->engine->family, i)) && &k->info != wanted;) {
+        i++;
+    }
+    if (wanted && !(k && runs_on(k, quern_cpu_profile()))) {
         return QUERN_ERR_UNSUPPORTED;
     }
     set_choices(alg->engine->output_family, counterpart(alg->engine->output_family, k));
