@@ -145,6 +145,9 @@ bool name_after_manifest(struct manifest_reader *reader) {
     if (reader->entries + reader->malformed > 0 || lines_peek(&reader->lines)->type == LINE_TEXT) {
         return set_cause(reader, "a digest with no file name must be the only entry");
     }
+    if (reader->options.bare_name) {
+        return append_name(reader, reader->options.bare_name, strlen(reader->options.bare_name));
+    }
     const char *path = reader->options.path ? reader->options.path : "";
     const char *slash = strrchr(path, '/');
     size_t start = slash ? (size_t)(slash + 1 - path) : 0;

@@ -6,6 +6,8 @@
 #include <quern/quern.h>
 #include <stdbool.h>
 
+enum { MODE_HEAD_LEN = 512 };
+
 struct mode_filter {
     quern_ctx ctx;
     char mode;
@@ -13,7 +15,7 @@ struct mode_filter {
     bool after_cr;
     enum { CONTENT_UNKNOWN, CONTENT_TEXT, CONTENT_BINARY } content;
     size_t head_len;
-    uint8_t head[512]; /* held back until it shows whether the file is text */
+    uint8_t head[MODE_HEAD_LEN + 1]; /* held back until it shows whether the file is text */
 };
 
 static inline bool mode_needs_filter(char mode) { return mode == 'U' || mode == '^'; }

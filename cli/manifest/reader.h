@@ -13,6 +13,8 @@ enum { MANIFEST_MAX_LINE = 1 << 20, MANIFEST_MAX_DIGESTS = 8 };
 struct manifest_options {
     /* The manifest's own path, or NULL. It may name the algorithm, and a bare digest's file. */
     const char *path;
+    /* The file that a bare digest is for, if not the one that `path` suggests. */
+    const char *bare_name;
     /* For untagged lines. It takes the place of the path and the length rule. */
     struct algorithm_rule rule;
     /* For the drop-in names: GNU and tagged lines only, and only of the rule's family. */

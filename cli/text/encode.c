@@ -93,3 +93,24 @@ size_t base64_decode(uint8_t *out, const char *text, size_t len) {
     }
     return pending == 0 ? written : 0;
 }
+
+size_t utf8_decode(uint32_t *code, const uint8_t *text) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = text[0];
+    if (*code < 0x80) {
+        return 1;
+    }
+    if (*code < 0xC0 || *code > 0xF4) {
+        return 0;
+    }
+    size_t len = 2U + (*code >= 0xE0) + (*code >= 0xF0);
+    *code &= 0x7FU >> len;
+    for (size_t i = 1; i < len; i++) {
+        if ((text[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        *code = *code << 6 | (text[i] & 0x3FU);
+    }
+    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code < smallest[len] || *code > 0x10FFFF || surrogate ? 0 : len;
+}

@@ -1,4 +1,4 @@
-/* Hex and base64 (RFC 4648, padded). */
+/* Hex, base64 (RFC 4648, padded) and UTF-8. */
 #ifndef QUERN_CLI_TEXT_ENCODE_H
 #define QUERN_CLI_TEXT_ENCODE_H
 
@@ -18,5 +18,9 @@ size_t hex_span(const char *text, size_t len);
 void put_base64(FILE *out, const void *bytes, size_t len);
 /* Returns the bytes written, at most len / 4 * 3, or 0 unless the text is canonical. */
 size_t base64_decode(uint8_t *out, const char *text, size_t len);
+
+/* The length of the first character (RFC 3629), or 0 if it is invalid. It reads no further than a
+ * NUL. */
+size_t utf8_decode(uint32_t *code, const uint8_t *text);
 
 #endif

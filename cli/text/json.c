@@ -6,28 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The length of the first UTF-8 character (RFC 3629), or 0 if it is invalid. */
-static size_t utf8_decode(uint32_t *code, const unsigned char *text) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = text[0];
-    if (*code < 0x80) {
-        return 1;
-    }
-    if (*code < 0xC0 || *code > 0xF4) {
-        return 0;
-    }
-    size_t len = 2U + (*code >= 0xE0) + (*code >= 0xF0);
-    *code &= 0x7FU >> len;
-    for (size_t i = 1; i < len; i++) {
-        if ((text[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        *code = *code << 6 | (text[i] & 0x3FU);
-    }
-    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < smallest[len] || *code > 0x10FFFF || surrogate ? 0 : len;
-}
-
 /* Beyond what JSON demands: characters that drive a terminal, end a line or reorder text. */
 static bool needs_escape(uint32_t code) {
     return code < ' ' || code == '"' || code == '\\' || (code >= 0x7F && code <= 0x9F) ||
@@ -41,7 +19,7 @@ static bool put_string(FILE *out, const char *text) {
     fputc('"', out);
     while (*text) {
         uint32_t code;
-        size_t len = utf8_decode(&code, (const unsigned char *)text);
+        size_t len = utf8_decode(&code, (const uint8_t *)text);
         if (len && !needs_escape(code)) {
             text += len;
             continue;

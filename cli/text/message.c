@@ -1,6 +1,7 @@
 #include "text/message.h"
 
 #include "command.h"
+#include "io/progress.h"
 #include "text/quote.h"
 
 #include <errno.h>
@@ -21,6 +22,7 @@ void flush_stdout(void) {
 
 __attribute__((format(printf, 2, 0))) static void put_message(const char *name, const char *format,
                                                               va_list arguments) {
+    progress_clear();
     flush_stdout();
     flockfile(stderr);
     fprintf(stderr, "%s: ", program_name);

@@ -1,0 +1,58 @@
+#include "check/names.h"
+
+#include "io/memory.h"
+#include "io/path.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *last_component(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool means_missing(int error) { return error == ENOENT || error == ENOTDIR; }
+
+/* A whole Windows path may be too long for one component. */
+static bool exists(const char *name) {
+    struct stat status;
+    return path_stat(AT_FDCWD, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ||
+           !(means_missing(errno) || errno == ENAMETOOLONG);
+}
+
+static bool is_drive_path(const char *name) {
+    return isalpha((unsigned char)name[0]) && name[1] == ':' && (name[2] == '\\' || name[2] == '/');
+}
+
+static const char *find_existing(const char *name, char **scratch) {
+    if (exists(name)) {
+        return name;
+    }
+    free(*scratch);
+    *scratch = must_have(strdup(name));
+    for (char *next = *scratch; (next = strchr(next, '\\'));) {
+        *next = '/';
+    }
+    if (exists(*scratch)) {
+        return *scratch;
+    }
+    const char *last = last_component(*scratch);
+    if (!is_drive_path(name) || !exists(last)) {
+        return NULL;
+    }
+    return strcmp(last, "-") == 0 ? "./-" : last;
+}
+
+const char *resolve_name(const struct manifest_entry *entry, char **scratch) {
+    if (!entry->other_name && !strchr(entry->name, '\\') && !is_drive_path(entry->name)) {
+        return entry->name;
+    }
+    const char *found = find_existing(entry->name, scratch);
+    if (!found && entry->other_name) {
+        found = find_existing(entry->other_name, scratch);
+    }
+    return found ? found : entry->name;
+}

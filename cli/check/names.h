@@ -1,0 +1,17 @@
+/* Finding the file that a line written on another system means. */
+#ifndef QUERN_CLI_CHECK_NAMES_H
+#define QUERN_CLI_CHECK_NAMES_H
+
+#include "manifest/reader.h"
+
+/* The name as written if it exists, or else with \ read as /, or else the last part of a drive
+ * path. If none exists, the name as written. The result may be in *scratch, which the caller frees
+ * after the last call. */
+const char *resolve_name(const struct manifest_entry *entry, char **scratch);
+
+/* What follows the last slash. */
+const char *last_component(const char *path);
+
+bool means_missing(int error);
+
+#endif
