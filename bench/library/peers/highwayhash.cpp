@@ -39,6 +39,8 @@ static void enter_route(const char *route, hash_one *one, bool whole_only) {
     entry.route = route;
     entry.one = one;
     entry.whole_only = whole_only;
+    /* Debian's build of this route disagrees with the library's others after a partial block. */
+    entry.other_digest = strcmp(route, "portable") == 0;
     enter(entry);
 }
 
