@@ -179,7 +179,7 @@ static const char *find_conflict(const struct arguments *arguments) {
 static int check_with_key(struct check_settings settings, const char *key_file) {
     struct key key;
     if (!read_key_file(&key, key_file, 1, KEY_MAX)) {
-        return STATUS_FAILED;
+        return STATUS_USAGE;
     }
     settings.keying.key = &key;
     int status = run_check(&settings);

@@ -52,7 +52,8 @@ static size_t pack_bits(struct mode_filter *filter, uint8_t *out, const uint8_t 
     size_t written = 0;
     for (size_t i = 0; i < len; i++) {
         if (in[i] == '0' || in[i] == '1') {
-            filter->bits |= (in[i] & 1U) << filter->bit_count++;
+            filter->bits = filter->bits << 1 | (in[i] & 1U);
+            filter->bit_count++;
         }
         if (filter->bit_count == 8) {
             out[written++] = (uint8_t)filter->bits;

@@ -1,5 +1,5 @@
 /* Hashing in sha3sum's two modes that change the message: 'U' turns the CR LF and CR of a text file
- * into LF, and '^' takes each character 0 or 1 as a bit. */
+ * into LF, and '^' takes each character 0 or 1 as a bit, with each byte's highest bit first. */
 #ifndef QUERN_CLI_MANIFEST_MODE_H
 #define QUERN_CLI_MANIFEST_MODE_H
 

@@ -62,7 +62,7 @@ def test_b2sum_takes_the_authors_options(tool):
 
 def test_sha3sum_modes(tool, tmp_path):
     data = content("x")
-    save(tmp_path / "bits", " ".join(f"{byte:08b}"[::-1] for byte in data))
+    save(tmp_path / "bits", " ".join(f"{byte:08b}" for byte in data))
     save(tmp_path / "text", b"ab\r\ncd\ref\n" * 999)
     unix = b"ab\ncd\nef\n" * 999
     want = f"{hashlib.sha3_224(data).hexdigest()} ^bits\n{hashlib.sha3_224(unix).hexdigest()} Utext\n"
