@@ -21,6 +21,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   target_link_libraries(lib_oracles PRIVATE lib_harness crypto b2 botan-2 highwayhash
                         :libLLVM-16.so.1)
   add_test(NAME lib.oracles COMMAND lib_oracles)
+  set_tests_properties(lib.oracles PROPERTIES LABELS native)
   add_test(NAME lib.full.oracles COMMAND lib_oracles --full --seed 2)
   set_tests_properties(lib.full.oracles PROPERTIES LABELS full)
 endif()

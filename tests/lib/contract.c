@@ -51,6 +51,7 @@ void test_parameters(const quern_alg *alg) {
 
     quern_ctx ctx;
     REQUIRE(quern_init(&ctx, alg, &usual) == 0);
+    CHECK(quern_ctx_alg(&ctx) == alg);
     bool has_subtrees = info->flags & QUERN_ALG_SUBTREES;
     quern_subtree_result subtree = {.len = 2048};
     CHECK_EQUAL(quern_subtree(&ctx, &subtree, zeros, 2048, 0),
@@ -72,8 +73,8 @@ void test_parameters(const quern_alg *alg) {
     CHECK_EQUAL(quern_kernel_pin(alg, portable), 0);
     CHECK_EQUAL(quern_kernel_pin(alg, NULL), 0);
     CHECK(quern_kernel_for(alg, SIZE_MAX) == usual_kernel);
-    const quern_kernel stranger = *portable;
-    CHECK(quern_kernel_pin(alg, &stranger) < 0);
+    const quern_alg *stranger = quern_alg_find(alg == quern_alg_find("md5") ? "sha1" : "md5");
+    CHECK_EQUAL(quern_kernel_pin(stranger, portable), QUERN_ERR_UNSUPPORTED);
 }
 
 static void check_table(void) {

@@ -152,7 +152,9 @@ static void run_algorithm(const quern_alg *alg, const suite *suites, size_t coun
     if (kernels_run) {
         printf("%-11s", quern_alg_describe(alg)->name);
         print_kernels(alg, "ran", kernels_run);
-        printf("; %zu masks", most_masks_run);
+        if (most_masks_run) {
+            printf(", and %zu feature masks", most_masks_run);
+        }
         print_kernels(alg, "; skipped", ~kernels_run);
         putchar('\n');
     }

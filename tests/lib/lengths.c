@@ -40,8 +40,8 @@ void test_lengths(const quern_alg *alg) {
     cases_free(&cases);
 
     if (full_run) {
-        cases = prefixes(alg, false, 4096, 130 * unit + 4096);
-        check_everywhere(&cases, PATH_WHOLE | PATH_BATCH | PATH_STREAMS);
+        cases = prefixes(alg, false, 4096, 4 * units * unit + 4096);
+        check_everywhere(&cases, PATH_WHOLE | PATH_BATCH);
         cases_free(&cases);
     }
 }

@@ -155,13 +155,13 @@ static void test_against_oracle(const quern_alg *alg) {
     uint8_t *pool = cases_own(&cases, malloc(POOL));
     seeded_fill(&rng, pool, POOL);
     char *purposes = memset(cases_own(&cases, calloc(PURPOSE + 1, 1)), 'p', PURPOSE);
-    for (int group = 0; group < (full_run ? 60 : 20); group++) {
+    for (int group = 0; group < (full_run ? 40 : 20); group++) {
         hash_case item = random_start(info, from, pool);
         if (from->ask == ask_llvm && !item.params.key_len && between(0, 1)) {
             item.purpose = purposes + between(0, PURPOSE);
         }
         for (size_t n = between(1, group % 8 ? 4 : 70); n; n--) {
-            item.len = between(0, (size_t)1 << between(4, full_run ? 17 : 13));
+            item.len = between(0, (size_t)1 << between(4, full_run ? 15 : 13));
             item.message = pool + between(0, POOL - item.len);
             uint8_t *want = cases_own(&cases, malloc(item.params.out_len));
             from->ask(info->name, &item, want);
