@@ -8,8 +8,9 @@
 #include <map>
 #include <string>
 
-static std::unique_ptr<Botan::HashFunction> hash;
-static std::unique_ptr<Botan::MessageAuthenticationCode> mac;
+/* Never destroyed, because at exit Botan's memory pool would go first. */
+static auto &hash = *new std::unique_ptr<Botan::HashFunction>;
+static auto &mac = *new std::unique_ptr<Botan::MessageAuthenticationCode>;
 static bool final_drops_key;
 
 static void plain(uint8_t *out, const uint8_t *in, size_t len, size_t piece) {
