@@ -89,7 +89,7 @@ void deliver_blocks(struct pipeline *pipeline, struct task *task, uint64_t offse
                             .bytes = bytes,
                             .digests = digests,
                             .error = error};
-    task->file->reached = offset + bytes;
+    task->file->reached = bytes > 0 ? offset + bytes : task->file->reached;
     if (bytes > 0 && prepare_callback(pipeline)) {
         pipeline->options.on_blocks(pipeline->options.user, &run);
     }
