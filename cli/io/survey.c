@@ -12,24 +12,52 @@
 
 enum { FEWEST_DESCRIPTORS = 256 };
 
+struct trees {
+    const char *const *roots;
+    size_t root_count;
+    struct walk_options options;
+    struct shard shard;
+    const atomic_bool *stopping;
+    uint64_t bytes;
+};
+
 struct survey {
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t stop;
     atomic_bool stopping;
-    const char *const *roots;
-    size_t root_count;
-    struct walk_options options;
-    struct shard shard;
-    uint64_t bytes;
+    survey_fn *add_up;
+    void *user;
+    struct trees trees;
 };
 
 static bool add_size(void *user, const struct walk_entry *entry) {
-    struct survey *survey = user;
-    if (!entry->error && shard_owns(&survey->shard, entry->path)) {
-        survey->bytes += (uint64_t)entry->stat->st_size;
+    struct trees *trees = user;
+    if (!entry->error && shard_owns(&trees->shard, entry->path)) {
+        trees->bytes += (uint64_t)entry->stat->st_size;
     }
-    return !survey->stopping;
+    return !*trees->stopping;
+}
+
+static uint64_t add_up_trees(void *user, const atomic_bool *stopping) {
+    struct trees *trees = user;
+    trees->stopping = stopping;
+    trees->options.want_stat = true;
+    trees->options.visit = add_size;
+    trees->options.user = trees;
+    for (size_t i = 0; i < trees->root_count && !*stopping; i++) {
+        const char *root = trees->roots[i];
+        struct stat status;
+        if (path_stat(AT_FDCWD, root, &status, 0) != 0) {
+            continue;
+        }
+        if (S_ISDIR(status.st_mode)) {
+            walk_tree(root, &trees->options);
+        } else if (!walk_excludes(&trees->options, root)) {
+            add_size(trees, &(struct walk_entry){.path = root, .stat = &status});
+        }
+    }
+    return trees->bytes;
 }
 
 /* A short run is over before the survey would slow it. */
@@ -44,22 +72,12 @@ static void wait_a_second(struct survey *survey) {
     pthread_mutex_unlock(&survey->lock);
 }
 
-static void *add_sizes(void *argument) {
+static void *conduct(void *argument) {
     struct survey *survey = argument;
     wait_a_second(survey);
-    for (size_t i = 0; i < survey->root_count && !survey->stopping; i++) {
-        const char *root = survey->roots[i];
-        struct stat status;
-        if (path_stat(AT_FDCWD, root, &status, 0) != 0) {
-            continue;
-        }
-        if (S_ISDIR(status.st_mode)) {
-            walk_tree(root, &survey->options);
-        } else if (!walk_excludes(&survey->options, root)) {
-            add_size(survey, &(struct walk_entry){.path = root, .stat = &status});
-        }
+    if (!survey->stopping) {
+        progress_expect(survey->add_up(survey->user, &survey->stopping));
     }
-    progress_expect(survey->bytes);
     return NULL;
 }
 
@@ -69,25 +87,33 @@ static void destroy(struct survey *survey) {
     free(survey);
 }
 
-struct survey *survey_start(const char *const *roots, size_t root_count,
-                            const struct walk_options *options, struct shard shard) {
+static struct survey *launch(survey_fn *add_up, void *user, const struct trees *trees) {
     bool worthwhile = isatty(STDERR_FILENO) && sysconf(_SC_OPEN_MAX) >= FEWEST_DESCRIPTORS;
     struct survey *survey = worthwhile ? malloc(sizeof *survey) : NULL;
     if (!survey) {
         return NULL;
     }
-    *survey = (struct survey){
-        .roots = roots, .root_count = root_count, .options = *options, .shard = shard};
-    survey->options.want_stat = true;
-    survey->options.visit = add_size;
-    survey->options.user = survey;
+    *survey = (struct survey){.add_up = add_up, .user = user};
+    if (trees) {
+        survey->trees = *trees;
+        survey->user = &survey->trees;
+    }
     pthread_mutex_init(&survey->lock, NULL);
     pthread_cond_init(&survey->stop, NULL);
-    if (pthread_create(&survey->thread, NULL, add_sizes, survey) != 0) {
+    if (pthread_create(&survey->thread, NULL, conduct, survey) != 0) {
         destroy(survey);
         return NULL;
     }
     return survey;
+}
+
+struct survey *survey_run(survey_fn *add_up, void *user) {
+    return launch(add_up, user, NULL);
+}
+
+struct survey *survey_start(const char *const *roots, size_t root_count,
+                            const struct walk_options *options, struct shard shard) {
+    return launch(add_up_trees, NULL, &(struct trees){roots, root_count, *options, shard, NULL, 0});
 }
 
 void survey_stop(struct survey *survey) {
