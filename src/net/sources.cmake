@@ -1,6 +1,10 @@
 file(GLOB net_sources CONFIGURE_DEPENDS net/*.c)
 target_sources(quern_objects PRIVATE ${net_sources})
 
+if(NOT QUERN_VECTORS)
+  return()
+endif()
+
 function(net_vector_source name)
   target_sources(quern_objects PRIVATE net/vector/${name}.c)
   set_source_files_properties(net/vector/${name}.c PROPERTIES COMPILE_OPTIONS "${ARGN}")

@@ -41,7 +41,8 @@ void for_each_kernel(void (*test)(quern_net_backend backend)) {
             quern_cpu_allow(masks[i]);
             quern_net net;
             quern_net_status status;
-            if (quern_net_init(&net, &(quern_net_config){.backend = backend}) != 0) {
+            quern_net_config config = {.entropy = draw_from, .backend = backend};
+            if (quern_net_init(&net, &config) != 0) {
                 CHECK(backend == QUERN_NET_AES);
                 puts("skipped AES, which does not run here");
                 break;
