@@ -17,15 +17,15 @@ WIDTHS = {
     "vector shifts": 2,
     "vector multiplies": 2,
     "vector loads": 2,
-    "SHA rounds": 0.5,
+    "SHA unit": 0.5,
 }
 CHAIN = "dependency chain"
 
 # The first match gives an instruction's latency and the resources that it takes.
 VECTOR_KINDS = [
     (r"v?mov(dq|[au]p)|vzero|v?p?broadcast", 0, ()),
-    (r"sha256rnds2", 4, ("SHA rounds",)),
-    (r"sha1rnds4", 6, ("SHA rounds",)),
+    (r"sha256(rnds|msg)2", 4, ("SHA unit",)),
+    (r"sha1rnds4", 6, ("SHA unit",)),
     (r"v?p(ro[lr]|s[lr][la][wdqv]|sh[lr]d)", 2, ("vector pipes", "vector shifts")),
     (r"v?pmul", 3, ("vector pipes", "vector multiplies")),
     (r"", 2, ("vector pipes",)),
@@ -122,7 +122,8 @@ class Limit:
 def kernel_limit(tracer: Path, alg: str, kernel: str, lanes: int) -> Limit:
     """Subtracts a short run from a longer one, which leaves the cost of whole blocks."""
     code = disassemble(tracer)
-    short, long = 8, 16
+    # The "ahead" kernels schedule up to eight blocks at once.
+    short, long = (8, 16) if "ahead" in kernel else (2, 4)
     needs = []
     for blocks in short, long:
         block_len, *addresses = subprocess.check_output([tracer, alg, kernel, str(blocks)],

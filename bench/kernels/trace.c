@@ -5,7 +5,9 @@
 #include <quern/quern.h>
 
 #include <err.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +57,11 @@ int main(int argc, char **argv) {
     if (lanes > MAX_LANES || blocks > MAX_LEN / block_len) {
         errx(2, "at most %d lanes of %d bytes", MAX_LANES, MAX_LEN);
     }
+    /* Each step is a hand-over between the two processes, which is cheapest on one core. */
+    cpu_set_t here;
+    CPU_ZERO(&here);
+    CPU_SET(sched_getcpu(), &here);
+    sched_setaffinity(0, sizeof here, &here);
     pid_t child = fork();
     if (child < 0) {
         err(1, "fork");
@@ -65,14 +72,13 @@ int main(int argc, char **argv) {
     printf("%zu\n", block_len);
     int status = 1;
     while (waitpid(child, &status, 0) == child && WIFSTOPPED(status)) {
-        struct user_regs_struct registers;
-        ptrace(PTRACE_GETREGS, child, NULL, &registers);
-        printf("%llx\n", registers.rip);
-        if (WSTOPSIG(status) == SIGTRAP || WSTOPSIG(status) == SIGSTOP) {
-            ptrace(PTRACE_SINGLESTEP, child, NULL, NULL);
-        } else {
-            kill(child, SIGKILL);
+        int signal = WSTOPSIG(status);
+        if (signal == SIGTRAP) {
+            printf("%lx\n", ptrace(PTRACE_PEEKUSER, child, offsetof(struct user, regs.rip), NULL));
         }
+        /* Job control only pauses the trace. Any other signal goes through. */
+        bool is_benign = signal == SIGTRAP || signal == SIGSTOP || signal == SIGCONT;
+        ptrace(PTRACE_SINGLESTEP, child, NULL, is_benign ? 0L : (long)signal);
     }
     return status == 0 ? 0 : 1;
 }

@@ -87,9 +87,29 @@ static bool misses(const struct shape *shape, const struct outcome *outcome, enu
            ratio_to(outcome, side) < (1 - NOISE) * target_for(shape, side);
 }
 
+static bool misses_any(const struct shape *shape, const struct outcome *outcome) {
+    return misses(shape, outcome, SINGLE_PEER) || misses(shape, outcome, MULTI_BUFFER_PEER) ||
+           misses(shape, outcome, OUR_LOOP);
+}
+
+/* A disturbance can outlast a whole contest, so a miss is timed again. Every side keeps its best.
+ */
+static struct outcome measure(const struct shape *shape) {
+    struct outcome outcome = hold_contest(shape, &options.contest);
+    if (misses_any(shape, &outcome) && !options.contest.show_all) {
+        struct outcome again = hold_contest(shape, &options.contest);
+        outcome.digests_agree &= again.digests_agree;
+        for (enum side side = OURS; side < SIDE_COUNT; side++) {
+            if (again.best[side].ns < outcome.best[side].ns) {
+                outcome.best[side] = again.best[side];
+            }
+        }
+    }
+    return outcome;
+}
+
 static void print_row(const char *name, const struct shape *shape, const struct outcome *outcome) {
-    if (options.misses_only && !misses(shape, outcome, SINGLE_PEER) &&
-        !misses(shape, outcome, MULTI_BUFFER_PEER) && !misses(shape, outcome, OUR_LOOP)) {
+    if (options.misses_only && !misses_any(shape, outcome)) {
         return;
     }
     double bytes = (double)outcome->bytes, ns = outcome->best[OURS].ns;
@@ -143,7 +163,7 @@ static void run_function(const quern_alg *alg, bool keyed) {
     for (const struct shape *shape = shapes; shape < shapes + count; shape++) {
         if (ours_serves(shape->interface)) {
             task.out_len = shape->interface == XOF ? shape->size : info->out_len;
-            struct outcome outcome = hold_contest(shape, &options.contest);
+            struct outcome outcome = measure(shape);
             (options.json ? print_cells : print_row)(name, shape, &outcome);
             digests_agree &= outcome.digests_agree;
             rows_run++;

@@ -1,3 +1,4 @@
+#include "candidates/short_bench.h"
 #include "command.h"
 #include "measure/speed_table.h"
 #include "text/message.h"
@@ -147,6 +148,9 @@ static int run(int argc, char **argv) {
     int status = parse_options(&plan, argc, argv);
     if (status != KEEP_GOING) {
         return status;
+    }
+    if (plan.short_inputs) {
+        return short_bench_run(plan.json);
     }
     if (plan.size_count == 0) {
         plan.sizes[plan.size_count++] = 64;

@@ -80,3 +80,10 @@ def test_bad_arguments_name_their_cause(quern, arguments, cause):
     run = bench(quern, *arguments.split())
     assert (run.returncode, run.stdout) == (2, "")
     assert cause in run.stderr
+
+
+def test_short_times_the_network_candidates(quern):
+    run = bench(quern, "--short")
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "arx192" in run.stdout
+    assert "arx192" in str(json_rows(quern, "--short"))
