@@ -1,0 +1,68 @@
+/* A folder beside its store: walks the two together, and reads files through the pipeline. Paths
+ * are relative to the folder. */
+#ifndef QUERN_CLI_STORE_TREE_H
+#define QUERN_CLI_STORE_TREE_H
+
+#include "blocks/shell.h"
+#include "store/catalog.h"
+#include "store/findings.h"
+
+/* A file or folder whose records cannot be judged. */
+struct obstacle {
+    char *path;
+    int error;
+};
+
+struct tree {
+    const char *root;
+    char *store_path;
+    struct store store;
+    struct pipeline *pipeline;
+    struct findings findings;
+
+    struct db *scratch;
+    char *full_path;
+    size_t root_len, full_path_capacity;
+    struct obstacle *obstacles;
+    size_t obstacle_count, obstacle_capacity;
+};
+
+/* `store_path` is NULL for the default. Prints the cause and returns false if `root` is no folder.
+ * The caller opens the store, and then calls tree_start. */
+bool tree_init(struct tree *tree, const char *root, const char *store_path);
+void tree_start(struct tree *tree, const struct shared_options *options);
+void tree_close(struct tree *tree);
+
+/* Lasts until the next call on the tree. */
+const char *tree_full_path(struct tree *tree, const char *path);
+/* A temporary database, for lists that could outgrow memory. */
+struct db *tree_scratch(struct tree *tree);
+/* Makes the walk report the path, and every record below it, as unreadable. */
+void tree_obstruct(struct tree *tree, const char *path, int error);
+
+/* Visits, in order, each path that has a file or a record; the one that is lacking is NULL. */
+typedef void tree_visitor(void *user, const char *path, const struct stat *status,
+                          const struct record *record);
+void tree_walk(struct tree *tree, tree_visitor *visit, void *user);
+
+struct reading;
+
+struct reader {
+    void (*on_blocks)(void *user, const struct reading *reading, const struct block_run *run);
+    void (*on_result)(void *user, const char *path, const struct reading *reading,
+                      const struct job_result *result);
+    void *user;
+};
+
+struct reading {
+    const struct reader *reader;
+    struct record record;
+    uint64_t first_block, block_count; /* a count of 0 reads to the end */
+    bool refuse_writers;
+    bool more_follows; /* another reading of the same file comes next */
+};
+
+void tree_read(struct tree *tree, const char *path, const struct stat *status,
+               const struct reading *reading);
+
+#endif
