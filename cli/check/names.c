@@ -2,6 +2,7 @@
 
 #include "io/memory.h"
 #include "io/path.h"
+#include "manifest/lines.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -55,4 +56,17 @@ const char *resolve_name(const struct manifest_entry *entry, char **scratch) {
         found = find_existing(entry->other_name, scratch);
     }
     return found ? found : entry->name;
+}
+
+bool has_stray_blanks(const char *name) {
+    size_t len = without_final_blanks(name, strlen(name));
+    if (name[len] == '\0') {
+        return false;
+    }
+    char *trimmed = must_have(strndup(name, len));
+    char *scratch = NULL;
+    bool found = find_existing(trimmed, &scratch) != NULL;
+    free(scratch);
+    free(trimmed);
+    return found;
 }

@@ -9,6 +9,9 @@
  * after the last call. */
 const char *resolve_name(const struct manifest_entry *entry, char **scratch);
 
+/* Whether the name ends in blanks, and exists without them. */
+bool has_stray_blanks(const char *name);
+
 /* What follows the last slash. */
 const char *last_component(const char *path);
 

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -81,10 +82,19 @@ static void on_verdict(void *user, const struct verdict *verdict) {
         results_skip(&run->results, verdict);
         return;
     }
+    /* Both files may have been listed, so the one must not stand in for the other. */
+    bool stray_blanks = verdict->outcome == CHECK_UNREADABLE && verdict->error == ENOENT &&
+                        has_stray_blanks(verdict->entry->name);
+    if (stray_blanks) {
+        report_name(verdict->list->label,
+                    "line %" PRIu64 ": the blanks that end the line count as part of the name; "
+                    "the file exists without them",
+                    verdict->entry->line);
+    }
     if (verdict->entry->name && run->audit && audit_absorbs(run->audit, verdict)) {
         return;
     }
-    if (verdict->outcome != CHECK_UNREADABLE || verdict->error != ENOENT ||
+    if (verdict->outcome != CHECK_UNREADABLE || verdict->error != ENOENT || stray_blanks ||
         !run->settings->ignore_missing) {
         results_add(&run->results, verdict);
     }

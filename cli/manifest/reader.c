@@ -54,6 +54,20 @@ struct manifest_traits manifest_traits(const struct manifest_reader *reader) {
     };
 }
 
+/* What a download, or a copy from a web page or terminal, leaves in a line. */
+static const char *find_debris(const char *text) {
+    if (text[0] == '<') {
+        return "HTML or XML, not a checksum line";
+    }
+    if (strstr(text, "\033[")) {
+        return "the line holds terminal colour codes";
+    }
+    if (strstr(text, "\xC2\xA0") || strstr(text, "\xE2\x80\x8B")) {
+        return "the line holds a no-break or zero-width space";
+    }
+    return NULL;
+}
+
 static enum parsed parse_line(struct manifest_reader *reader, const struct line *line) {
     reader->cause[0] = '\0';
     for (const struct form *form = forms; form < forms + sizeof forms / sizeof *forms; form++) {
@@ -69,8 +83,9 @@ static enum parsed parse_line(struct manifest_reader *reader, const struct line 
             return parsed;
         }
     }
-    if (line->text[0] == '<') {
-        set_cause(reader, "HTML or XML, not a checksum line");
+    const char *debris = find_debris(line->text);
+    if (debris) {
+        snprintf(reader->cause, sizeof reader->cause, "%s", debris);
     }
     return PARSED_MALFORMED;
 }

@@ -39,8 +39,8 @@ FORMS = {
     "file-hash-table": TABLE + lines("SHA256          {HEX}    {windows}     \n") + "\n\n",
     "file-hash-list": lines("\nAlgorithm : SHA256\nHash      : {HEX}\nPath      : {name}\n"),
     "file-hash-wrapped": lines(
-        "Algorithm : SHA512\nHash      : {wrapped}\nPath      : \n            {name}\n\n", "sha512"
-    ).replace(": \n            ", ": ").replace("disk-", "disk-\n            "),
+        "Algorithm : SHA512\nHash      : {wrapped}\nPath      : {name}\n\n", "sha512"
+    ).replace("disk-", "disk-\n            "),
     "gpg": lines("{gpg}\n", "sha512"),
     "gpg-long-name": lines("{name}: \n{groups}\n", "sha512"),
     "gpg-md5": lines("{name}: {pairs}\n", "md5"),
@@ -165,6 +165,11 @@ def test_windows_names(check, tmp_path):
     assert check(f"{HEX}  no\\{FILES[0]}\n")[:2] == (1, f"no\\{FILES[0]}: FAILED open or read\n")
 
 
+def test_stray_blanks_after_a_name_are_explained(check):
+    status, _, err = check(PLAIN.replace(".iso", ".iso \t"), "list", "--ignore-missing")
+    assert status == 1 and "line 1: the blanks that end the line" in err
+
+
 def test_hashdeep_checks_every_column(check):
     row = lines(HASHDEEP_ROW, names=FILES[:1])
     for right, wrong in ((digest(FILES[0], "md5").hex(), "0" * 32), (HEX, "0" * 64), ("300,", "3,")):
@@ -180,6 +185,8 @@ def test_signature_is_said_to_be_unverified(check):
     [
         ("junk", "not a checksum line"),
         ("<html>", "HTML"),
+        (f"\x1b[32m{HEX}  x", "colour codes"),
+        (f"{HEX}\u00a0 x", "no-break"),
         (f"{HEX[:-1]}  x", "odd number of hex digits"),
         (f"{HEX[:-2]}  x", "62 hex digits"),
         (f"{HEX[:9]}g{HEX[10:]}  x", "character 10 of the digest"),
@@ -231,7 +238,7 @@ def test_malformed_line_is_named_and_the_rest_checked(check, line, cause):
         ("a line of a log\n" * 5000, "line 1001: not a checksum file"),
         (PLAIN + "#" * (2**20 + 1) + "\n", "line 4: the line is longer than 1 MiB"),
     ],
-    ids=range(21),
+    ids=lambda value: ascii(value[:20]),
 )
 def test_hopeless_file_is_refused_with_the_cause(check, text, cause):
     status, _, err = check(text)
