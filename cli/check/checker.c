@@ -244,7 +244,6 @@ static void read_list(struct checker *checker, struct check_list *list, FILE *in
 
 void checker_add_list(struct checker *checker, struct check_list *list, FILE *in) {
     if (in) {
-        list->opened = true;
         if (fileno(in) < 0 || fstat(fileno(in), &list->status) != 0) {
             list->status = (struct stat){0};
         }

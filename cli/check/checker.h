@@ -15,7 +15,7 @@ struct check_list {
     struct stat status; /* zero if unknown */
     uint64_t entries;   /* well-formed ones, selected or not */
     bool clearsigned;
-    bool opened, read_failed;
+    bool read_failed;
 };
 
 enum check_outcome {

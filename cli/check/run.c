@@ -1,10 +1,12 @@
 #include "check/run.h"
 
 #include "check/audit.h"
+#include "check/lists.h"
 #include "check/names.h"
 #include "command.h"
 #include "io/memory.h"
 #include "io/path.h"
+#include "io/survey.h"
 #include "text/message.h"
 #include "text/quote.h"
 
@@ -17,7 +19,7 @@
 
 struct run {
     const struct check_settings *settings;
-    int origin; /* the folder before -C */
+    struct list_source source;
     struct results results;
     struct audit *audit;
     bool *only_found;
@@ -58,8 +60,7 @@ static bool names_own_list(const struct verdict *verdict) {
     const struct stat *list = &verdict->list->status;
     struct stat file;
     return S_ISREG(list->st_mode) && strcmp(verdict->entry->name, "-") != 0 &&
-           path_stat(AT_FDCWD, verdict->entry->name, &file, 0) == 0 &&
-           file.st_dev == list->st_dev && file.st_ino == list->st_ino;
+           path_stat(AT_FDCWD, verdict->entry->name, &file, 0) == 0 && same_version(&file, list);
 }
 
 static void end_list(struct run *run, const struct check_list *list) {
@@ -100,42 +101,10 @@ static void on_verdict(void *user, const struct verdict *verdict) {
     }
 }
 
-/* A manifest is looked for where the user is, and then in the folder that -C names. */
-static FILE *open_list(const struct run *run, struct check_list *list, const char *path) {
-    list->options.rule = run->settings->rule;
-    if (strcmp(path, "-") == 0) {
-        list->label = "standard input";
-        return stdin;
-    }
-    list->label = list->options.path = path;
-    int fd = path_open(run->origin, path, O_RDONLY);
-    if (run->settings->directory && fd >= 0) {
-        list->options.path = last_component(path);
-    } else if (run->settings->directory && errno == ENOENT) {
-        fd = path_open(AT_FDCWD, path, O_RDONLY);
-    }
-    return fd < 0 ? NULL : must_have(fdopen(fd, "r"));
-}
-
-/* A pasted digest is read as a list with one bare digest. Blanks between its groups mean nothing.
- */
-static FILE *open_expected(const struct check_settings *settings, struct check_list *list) {
-    list->label = "--expect";
-    list->options =
-        (struct manifest_options){.bare_name = settings->manifests[0], .rule = settings->rule};
-    FILE *text = must_have(fmemopen(NULL, strlen(settings->expected) + 1, "w+"));
-    for (const char *next = settings->expected; *next; next++) {
-        if (!strchr(" \t\r\n", *next)) {
-            fputc(*next, text);
-        }
-    }
-    rewind(text);
-    return text;
-}
-
-static bool is_expected_usable(const struct check_settings *settings) {
+static bool is_expected_usable(const struct run *run) {
+    const struct check_settings *settings = run->settings;
     struct check_list list;
-    FILE *text = open_expected(settings, &list);
+    FILE *text = open_list(&run->source, 0, &list);
     struct manifest_reader *reader = must_have(manifest_open(text, &list.options));
     struct manifest_entry entry;
     enum manifest_event event = manifest_next(reader, &entry);
@@ -158,12 +127,14 @@ static void check_lists(struct run *run, struct check_list *lists) {
                                                                      .select = select_entry,
                                                                      .on_verdict = on_verdict,
                                                                      .user = run});
+    bool checks_all = !settings->expected && settings->only_count == 0;
+    struct survey *survey =
+        settings->progress && checks_all ? survey_run(add_up_lists, &run->source) : NULL;
     for (size_t i = 0; i < settings->manifest_count; i++) {
-        FILE *in = settings->expected ? open_expected(settings, &lists[i])
-                                      : open_list(run, &lists[i], settings->manifests[i]);
-        checker_add_list(checker, &lists[i], in);
+        checker_add_list(checker, &lists[i], open_list(&run->source, i, &lists[i]));
     }
     checker_close(checker);
+    survey_stop(survey);
 }
 
 static void require_coverage(struct run *run, const struct check_list *lists) {
@@ -182,9 +153,9 @@ static void require_coverage(struct run *run, const struct check_list *lists) {
 static bool enter_folders(struct run *run) {
     const struct check_settings *settings = run->settings;
     if (settings->directory) {
-        run->origin = open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        if (run->origin < 0 || chdir(settings->directory) != 0) {
-            report_errno(run->origin < 0 ? "." : settings->directory, errno);
+        run->source.origin = open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (run->source.origin < 0 || chdir(settings->directory) != 0) {
+            report_errno(run->source.origin < 0 ? "." : settings->directory, errno);
             return false;
         }
     }
@@ -201,12 +172,12 @@ static bool enter_folders(struct run *run) {
 
 int run_check(const struct check_settings *settings) {
     struct run run = {.settings = settings,
-                      .origin = AT_FDCWD,
+                      .source = {settings, AT_FDCWD},
                       .results = {.json = settings->json,
                                   .quiet = settings->quiet,
                                   .status_only = settings->status_only,
                                   .terminal = isatty(STDOUT_FILENO)}};
-    if (settings->expected && !is_expected_usable(settings)) {
+    if (settings->expected && !is_expected_usable(&run)) {
         return STATUS_USAGE;
     }
     if (!enter_folders(&run)) {

@@ -79,7 +79,7 @@ size_t base64_decode(uint8_t *out, const char *text, size_t len) {
     uint32_t pending = 0;
     unsigned pending_bits = 0;
     for (size_t i = 0; i < len; i++) {
-        const char *digit = memchr(base64_digits, text[i], 64);
+        const char *digit = text[i] ? strchr(base64_digits, text[i]) : NULL;
         if (!digit) {
             return 0;
         }

@@ -3,7 +3,7 @@
 #ifndef QUERN_CLI_TEXT_MESSAGE_H
 #define QUERN_CLI_TEXT_MESSAGE_H
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* What messages start with: "quern", "quern sum" or a drop-in name. */
 extern const char *program_name;

@@ -65,7 +65,8 @@ def test_sha3sum_modes(tool, tmp_path):
     save(tmp_path / "bits", " ".join(f"{byte:08b}" for byte in data))
     save(tmp_path / "text", b"ab\r\ncd\ref\n" * 999)
     unix = b"ab\ncd\nef\n" * 999
-    want = f"{hashlib.sha3_224(data).hexdigest()} ^bits\n{hashlib.sha3_224(unix).hexdigest()} Utext\n"
+    want = f"{hashlib.sha3_224(data).hexdigest()} ^bits\n"
+    want += f"{hashlib.sha3_224(unix).hexdigest()} Utext\n"
     assert tool("sha3sum", "-0", "bits")[1] + tool("sha3sum", "-U", "text")[1] == want
     assert tool("sha3sum", "-c", stdin=want) == (0, "bits: OK\ntext: OK\n", "")
 

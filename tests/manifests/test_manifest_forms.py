@@ -172,7 +172,8 @@ def test_stray_blanks_after_a_name_are_explained(check):
 
 def test_hashdeep_checks_every_column(check):
     row = lines(HASHDEEP_ROW, names=FILES[:1])
-    for right, wrong in ((digest(FILES[0], "md5").hex(), "0" * 32), (HEX, "0" * 64), ("300,", "3,")):
+    md5 = digest(FILES[0], "md5").hex()
+    for right, wrong in ((md5, "0" * 32), (HEX, "0" * 64), ("300,", "3,")):
         assert check(HASHDEEP + row.replace(right, wrong))[:2] == (1, f"{FILES[0]}: FAILED\n")
 
 
