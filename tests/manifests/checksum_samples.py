@@ -74,6 +74,8 @@ def run(program, *arguments, cwd, stdin=b"", env=None):
         env={**os.environ, "LC_ALL": "C", **(env or {})},
         timeout=120,
     )
+    # A sanitizer's exit status is that of a failed check.
+    assert b"Sanitizer" not in done.stderr, done.stderr
     return done.returncode, os.fsdecode(done.stdout), os.fsdecode(done.stderr)
 
 
