@@ -1,0 +1,1 @@
+from sealing import lab_fixture  # noqa: F401
