@@ -1,5 +1,7 @@
 #include "io/atomic_file.h"
 
+#include "io/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -105,11 +107,6 @@ static void set_access(int fd, const struct stat *old) {
         mode &= ~(mode_t)0070 | (mode & 0007) << 3; /* another group gets no more than anyone */
     }
     fchmod(fd, mode);
-}
-
-static bool names_descriptor(const char *path) {
-    return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
-           strncmp(path, "/proc/self/fd/", 14) == 0;
 }
 
 FILE *atomic_file_open(const char *path) {

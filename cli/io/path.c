@@ -96,3 +96,8 @@ const char *without_dot_slash(const char *path) {
     }
     return path;
 }
+
+bool names_descriptor(const char *path) {
+    return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
+           strncmp(path, "/proc/self/fd/", 14) == 0;
+}

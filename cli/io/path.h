@@ -12,6 +12,9 @@ int path_stat(int folder, const char *path, struct stat *status, int flags);
 
 const char *without_dot_slash(const char *path);
 
+/* Such as /dev/stdin or /dev/fd/3. */
+bool names_descriptor(const char *path);
+
 /* The same file, with the same size and times. */
 bool same_version(const struct stat *a, const struct stat *b);
 

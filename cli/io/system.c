@@ -152,6 +152,19 @@ bool system_has_writers(int fd) {
     return type != nfs && type != cifs && type != smb2;
 }
 
+void system_move_elsewhere(pthread_t thread) {
+    cpu_set_t allowed;
+    int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+        return;
+    }
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)here, &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0) {
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+    }
+}
+
 void system_grow_pipe(int fd) { fcntl(fd, F_SETPIPE_SZ, 1 << 20); }
 void system_drop_cache(int fd) { posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED); }
 void system_read_far_ahead(int fd) { posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL); }
@@ -179,6 +192,7 @@ bool system_has_writers(int fd) {
     return false;
 }
 
+void system_move_elsewhere(pthread_t thread) { (void)thread; }
 void system_grow_pipe(int fd) { (void)fd; }
 void system_drop_cache(int fd) { (void)fd; }
 void system_read_far_ahead(int fd) { (void)fd; }

@@ -2,6 +2,7 @@
 #ifndef QUERN_CLI_IO_SYSTEM_H
 #define QUERN_CLI_IO_SYSTEM_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -24,6 +25,9 @@ ssize_t system_read_cached(int fd, void *buffer, size_t len, uint64_t offset);
 bool system_has_writers(int fd);
 
 /* Hints. */
+
+/* A new thread may otherwise wait many milliseconds behind its creator while a CPU idles. */
+void system_move_elsewhere(pthread_t thread);
 void system_grow_pipe(int fd);
 void system_drop_cache(int fd);
 void system_read_far_ahead(int fd);

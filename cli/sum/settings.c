@@ -2,6 +2,7 @@
 
 #include "command.h"
 #include "io/memory.h"
+#include "io/path.h"
 #include "text/message.h"
 #include "text/options.h"
 #include "text/quote.h"
@@ -191,12 +192,29 @@ static int apply_option(struct sum_settings *settings, int option, const char *v
 
 static bool is_dash(const char *path) { return path && strcmp(path, "-") == 0; }
 
+static bool is_own_stream(const char *path) {
+    return is_dash(path) || (path && names_descriptor(path));
+}
+
+/* A launcher gives standard input to one rank, and an empty one to the others. */
+static const char *find_rank_conflict(const struct sum_settings *settings) {
+    bool reads_stream = is_own_stream(settings->name_list) || is_own_stream(settings->key_file);
+    for (size_t i = 0; i < settings->operand_count; i++) {
+        reads_stream |= is_own_stream(settings->operands[i]);
+    }
+    if (reads_stream) {
+        return "--shard auto needs named files: only one rank receives standard input";
+    }
+    const char *file = settings->update ? settings->update : settings->output;
+    return file && !strstr(file, "{}") ? "every rank would write the same file: put {} in its name"
+                                       : NULL;
+}
+
 static const char *find_conflict(const struct sum_settings *settings) {
     bool reads_stdin = is_dash(settings->name_list);
     for (size_t i = 0; i < settings->operand_count; i++) {
         reads_stdin |= is_dash(settings->operands[i]);
     }
-    const char *file = settings->update ? settings->update : settings->output;
     if (settings->name_list && settings->operand_count > 0) {
         return "--files0-from takes the place of the operands";
     }
@@ -215,10 +233,8 @@ static const char *find_conflict(const struct sum_settings *settings) {
     if (is_dash(settings->key_file) && reads_stdin) {
         return "standard input cannot be both the key and the input";
     }
-    if (settings->shard.from_launcher && settings->shard.count > 1 && file && !strstr(file, "{}")) {
-        return "every rank would write the same file: put {} in its name";
-    }
-    return NULL;
+    return settings->shard.from_launcher && settings->shard.count > 1 ? find_rank_conflict(settings)
+                                                                      : NULL;
 }
 
 int sum_parse(struct sum_settings *settings, int argc, char **argv) {

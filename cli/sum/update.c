@@ -1,15 +1,19 @@
 #include "sum/update.h"
 
+#include "check/names.h"
 #include "io/memory.h"
 #include "io/path.h"
 #include "text/message.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 static void note_entry(struct old_manifest *old, const struct manifest_entry *entry) {
-    if (name_set_add(&old->names, entry->name)) {
+    char *scratch = NULL;
+    if (name_set_add(&old->names, resolve_name(entry, &scratch))) {
         old->digests.count = 0;
     }
+    free(scratch);
     for (size_t i = 0; i < entry->digest_count; i++) {
         digest_list_add(&old->digests, entry->digests[i].kind);
     }

@@ -59,7 +59,7 @@ def test_several_algorithms(quern, tree):
         for name in names for tag, new in tags.items())
 
 
-@pytest.mark.parametrize("size", [10, 100 * KIB])
+@pytest.mark.parametrize("size", [10, 200 * KIB])
 def test_a_long_digest(quern, tmp_path, size):
     digest = hashlib.shake_128(write(tmp_path / "f", size).read_bytes()).hexdigest(1000)
     assert output(quern, "sum", "-ashake128-8000", "f", "f") == (
@@ -75,7 +75,7 @@ def test_blake3_over_threads_equals_one_stream(quern, tmp_path, size):
 
 def test_more_files_than_the_window_holds(quern, tmp_path):
     """Long digests fill the window with few files."""
-    names = [write(tmp_path / f"f{size}", size).name for size in (5, 70 * KIB, 0, 300)] * 120
+    names = [write(tmp_path / f"f{size}", size).name for size in (5, 130 * KIB, 0, 300)] * 120
     digests = {name: hashlib.shake_128((tmp_path / name).read_bytes()).hexdigest(65536)
                for name in set(names)}
     rows = output(quern, "sum", "-ashake128-524288", "-j3", *names).splitlines()
@@ -249,6 +249,7 @@ def test_a_signal_leaves_no_half_written_file(quern, tmp_path, number):
     ("# mine\n{md5}  ./t//a\n", "{md5}  t/b\n"),
     ("{md5} *t/a\r\n{md5} *gone", "\r\n{md5} *t/b\r\n"),
     ("MD5 (t/a) = {md5}\nSHA1 (t/a) = {sha1}\n", "MD5 (t/b) = {md5}\nSHA1 (t/b) = {sha1}\n"),
+    ("{md5}  t\\a\n", "{md5}  t/b\n"),
     ("{sha1}  t/a\0", "{sha1}  t/b\0"),
     ("{md5}  t/a\n{md5}  t/b", ""),
 ])
@@ -300,7 +301,8 @@ def test_shards_divide_the_files(quern, tree, tmp_path):
                 {"SLURM_PROCID": "1", "SLURM_STEP_NUM_TASKS": "3"}):
         output(*command, "--shard=auto", "-o", tmp_path / "part{}", "tree", cwd=folder, env=env)
         assert (tmp_path / "part2").read_text() == shards[1]
-        assert run(*command, "--shard=auto", "-osame", env=env).returncode == 2
+        for arguments in ["-osame"], ["-"], ["--files0-from=/dev/stdin"]:
+            assert run(*command, "--shard=auto", *arguments, env=env).returncode == 2
 
 
 @pytest.mark.parametrize("options, shown", [([], True), (["--no-progress"], False)])

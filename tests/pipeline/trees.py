@@ -22,7 +22,7 @@ def write(path, size):
 def make_tree(root):
     """Returns the paths, relative to the root's parent and in byte order."""
     rng = random.Random(1)
-    sizes = EDGES + [10 * MIB + 1] + [rng.randrange(70 * KIB, 200 * KIB) for _ in range(40)]
+    sizes = EDGES + [10 * MIB + 1] + [rng.randrange(100 * KIB, 300 * KIB) for _ in range(40)]
     sizes += [rng.randrange(6000) for _ in range(300)]
     paths = [write(root / f"d{rng.randrange(9)}" / f"f{i}", size) for i, size in enumerate(sizes)]
     return sorted(str(path.relative_to(root.parent)) for path in paths)

@@ -10,7 +10,7 @@ size_t batch_target(const struct job *job) {
         return BUFFER_LEN;
     }
     size_t block_len = job->blocks->block_len;
-    size_t blocks = max_size(job_lanes(job), WITHIN_CACHE / block_len);
+    size_t blocks = max_size(job_lanes(job, SIZE_MAX), WITHIN_CACHE / block_len);
     return min_size(blocks, PIPELINE_MAX_BLOCK / block_len) * block_len;
 }
 
@@ -35,7 +35,7 @@ static void take_space(struct worker *worker, size_t len) {
 
 void batch_add_file(struct worker *worker, struct task *task, size_t len) {
     worker->items[worker->item_count++] =
-        (struct batch_item){{free_space(worker), len}, &task->job, task->output};
+        (struct batch_item){{free_space(worker), len}, &task->job, task->output, 0};
     take_space(worker, len);
 }
 
@@ -58,7 +58,7 @@ size_t batch_add_blocks(struct worker *worker, const struct job *job, uint64_t o
     for (size_t at = 0; at < padded; at += plan->block_len) {
         quern_buf block = {bytes + at, min_size(plan->block_len, padded - at)};
         worker->items[worker->item_count++] =
-            (struct batch_item){block, job, output + count++ * digest_len};
+            (struct batch_item){block, job, output + count++ * digest_len, 0};
     }
     if (count > 0) {
         take_space(worker, padded);
@@ -74,14 +74,18 @@ static const void *method(const struct job *job, size_t index) {
     return index < job->start_count ? job->starts[index] : NULL;
 }
 
-/* Like methods go together, and long messages first so that the lanes empty together. */
 static int compare_items(const void *left, const void *right) {
     const struct batch_item *a = left, *b = right;
-    uintptr_t a_method = (uintptr_t)method(a->job, 0), b_method = (uintptr_t)method(b->job, 0);
-    if (a_method != b_method) {
-        return a_method < b_method ? -1 : 1;
+    return (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+/* Like methods go together, and long messages first so that the lanes empty together. */
+static void sort_items(struct worker *worker) {
+    for (size_t i = 0; i < worker->item_count; i++) {
+        struct batch_item *item = &worker->items[i];
+        item->rank = (uint64_t)(uintptr_t)method(item->job, 0) << 32 | (uint32_t)~item->bytes.len;
     }
-    return (a->bytes.len < b->bytes.len) - (a->bytes.len > b->bytes.len);
+    qsort(worker->items, worker->item_count, sizeof *worker->items, compare_items);
 }
 
 static void hash_run(struct worker *worker, struct batch_item *items, size_t count, size_t index) {
@@ -125,7 +129,7 @@ static bool hash_runs(struct worker *worker, size_t index) {
 }
 
 void batch_flush(struct worker *worker) {
-    qsort(worker->items, worker->item_count, sizeof *worker->items, compare_items);
+    sort_items(worker);
     for (size_t index = 0; hash_runs(worker, index);) {
         index++;
     }

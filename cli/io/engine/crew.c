@@ -136,6 +136,7 @@ static bool start_helper(struct pipeline *pipeline) {
         worker_free(worker);
         return false;
     }
+    system_move_elsewhere(worker->thread);
     worker->next = pipeline->helpers;
     pipeline->helpers = worker;
     pipeline->helper_count++;

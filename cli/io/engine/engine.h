@@ -69,6 +69,7 @@ struct batch_item {
     quern_buf bytes;
     const struct job *job;
     uint8_t *output;
+    uint64_t rank; /* orders the batch */
 };
 
 struct worker {
@@ -94,8 +95,8 @@ struct worker {
 struct stream_pool {
     struct heap unopened, resting; /* of tasks and of streams, by urgency */
     size_t open, limit;            /* descriptors */
-    unsigned workers;              /* in the middle of a turn */
-    uint64_t admitted, remaining;  /* bytes */
+    uint64_t admitted, remaining;  /* bytes; the second counts those in the heaps */
+    uint64_t in_turns;             /* what the streams in a turn had left when it began */
     struct spread *spread;
 };
 
@@ -161,8 +162,8 @@ struct task *task_create(const struct job *job, struct task *last_part, uint64_t
 void task_free(struct task *task);
 /* Tells the progress bar of the task's size, once. */
 void task_count(struct worker *worker, struct task *task, uint64_t size);
-/* How many of the job's messages to hash side by side. */
-size_t job_lanes(const struct job *job);
+/* The lanes of the widest kernel that would run on that many of the job's messages. */
+size_t job_lanes(const struct job *job, size_t messages);
 bool start_has_subtrees(const quern_ctx *start);
 size_t plan_digest_len(const struct block_plan *plan);
 /* Stores the digests of finished contexts, or the contexts themselves. */

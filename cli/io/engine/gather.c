@@ -11,7 +11,7 @@
 enum {
     CLAIM_TASKS = 64,
     CLAIM_BYTES = 1 << 20,
-    SMALL_FILE = 64 << 10,
+    SMALL_FILE = 128 << 10,
     BLOCK_READ = 128 << 10,
     MISSES_IN_FLIGHT = 256,
     FOLDER_PAYS_OFF = 4 /* files in a row */

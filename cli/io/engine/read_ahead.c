@@ -1,5 +1,7 @@
 #include "io/engine/read_ahead.h"
 
+#include "io/system.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -61,6 +63,7 @@ struct read_ahead *read_ahead_start(const struct source *source) {
         destroy(reader);
         return NULL;
     }
+    system_move_elsewhere(reader->thread);
     return reader;
 }
 

@@ -8,7 +8,7 @@ enum {
     ROUNDS_PER_TURN = 4,
     BYTES_WORTH_A_THREAD = 1 << 20,
     BYTES_WORTH_A_READER = 8 << 20,
-    URGENT_BYTES = 32 << 20,
+    URGENT_BYTES = 64 << 20,
     /* A byte earlier in the output counts for this much less than a byte of the file's own. */
     PATIENCE = 1024
 };
@@ -76,7 +76,7 @@ static void take(struct stream_pool *pool, struct pick pick) {
 }
 
 bool streams_urgent(const struct pipeline *pipeline) {
-    return pipeline->pool.workers == 0 && pipeline->threads > 1 &&
+    return pipeline->pool.in_turns == 0 && pipeline->threads > 1 &&
            peek(&pipeline->pool).remaining >= URGENT_BYTES;
 }
 
@@ -86,20 +86,27 @@ bool streams_want_help(const struct pipeline *pipeline) {
            (pool->remaining >= BYTES_WORTH_A_THREAD && peek(pool).task);
 }
 
+/* Each lane of a wide kernel is slow. So a file that would outlast all the other work gets only as
+ * much company as that work can keep up to its end. */
+static size_t company(struct pipeline *pipeline, struct pick first) {
+    const struct stream_pool *pool = &pipeline->pool;
+    size_t streams = pool->open + pool->unopened.count;
+    if (streams == 1 && first.remaining < BYTES_WORTH_A_THREAD) {
+        return 1;
+    }
+    size_t threads = crew_size(pipeline);
+    uint64_t like_it = (pool->remaining + pool->in_turns) / threads / (first.remaining + 1);
+    size_t wanted = threads == 1 ? SIZE_MAX : max_size(1, min_size(MAX_LANES, like_it * 3 / 4));
+    return min_size(job_lanes(&first.task->job, wanted),
+                    (min_size(streams, pool->limit) + threads - 1) / threads);
+}
+
 static size_t choose(struct pipeline *pipeline, struct pick picks[MAX_LANES]) {
     struct stream_pool *pool = &pipeline->pool;
-    picks[0] = peek(pool);
-    if (!picks[0].task) {
-        return 0;
-    }
-    size_t threads = pool->remaining >= BYTES_WORTH_A_THREAD || pool->unopened.count > 1
-                         ? crew_size(pipeline)
-                         : 1;
-    size_t streams = min_size(pool->open + pool->unopened.count, max_size(pool->limit, 1));
-    size_t share = min_size(job_lanes(&picks[0].task->job), (streams + threads - 1) / threads);
-    take(pool, picks[0]);
-    size_t count = 1;
-    for (struct pick next; count < share && (next = peek(pool)).task;) {
+    struct pick next = peek(pool);
+    size_t most = next.task ? company(pipeline, next) : 0;
+    size_t count = 0;
+    for (; count < most && next.task; next = peek(pool)) {
         take(pool, next);
         picks[count++] = next;
     }
@@ -176,7 +183,11 @@ bool streams_step(struct worker *worker) {
         return true;
     }
     crew_recruit(pipeline);
-    pool->workers++;
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        bytes += picks[i].remaining;
+    }
+    pool->in_turns += bytes;
     pthread_mutex_unlock(&pipeline->lock);
 
     struct stream *streams[MAX_LANES];
@@ -192,7 +203,7 @@ bool streams_step(struct worker *worker) {
     }
 
     pthread_mutex_lock(&pipeline->lock);
-    pool->workers--;
+    pool->in_turns -= bytes;
     pool->open -= count - kept;
     for (size_t i = 0; i < kept; i++) {
         streams_rest(pipeline, streams[i]);

@@ -95,18 +95,18 @@ bool start_has_subtrees(const quern_ctx *start) {
 }
 
 /* A tree hash fills its lanes from one long message. */
-static size_t start_lanes(const quern_ctx *start) {
-    return start_has_subtrees(start) ? 1 : quern_kernel_for(quern_ctx_alg(start), SIZE_MAX)->lanes;
+static size_t start_lanes(const quern_ctx *start, size_t messages) {
+    return start_has_subtrees(start) ? 1 : quern_kernel_for(quern_ctx_alg(start), messages)->lanes;
 }
 
-size_t job_lanes(const struct job *job) {
+size_t job_lanes(const struct job *job, size_t messages) {
     enum { HASHER_LANES = 16 };
     size_t lanes = 1;
     if (job->blocks) {
-        lanes = job->blocks->start ? start_lanes(job->blocks->start) : HASHER_LANES;
+        lanes = job->blocks->start ? start_lanes(job->blocks->start, messages) : HASHER_LANES;
     }
     for (size_t i = 0; i < job->start_count; i++) {
-        lanes = max_size(lanes, start_lanes(job->starts[i]));
+        lanes = max_size(lanes, start_lanes(job->starts[i], messages));
     }
     return min_size(lanes, MAX_LANES);
 }
