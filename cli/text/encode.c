@@ -37,7 +37,7 @@ bool hex_decode(uint8_t *out, const char *text, size_t digits) {
     for (size_t i = 0; i < digits / 2; i++) {
         uint8_t high = (uint8_t)text[2 * i];
         uint8_t low = (uint8_t)text[2 * i + 1];
-        invalid |= (uint8_t)(!is_hex(high) | !is_hex(low));
+        invalid |= (uint8_t)(2 - is_hex(high) - is_hex(low));
         out[i] = (uint8_t)(hex_value(high) << 4 | hex_value(low));
     }
     return !invalid;
