@@ -17,9 +17,13 @@ if(TARGET quern)
   # The command loads SQLite with dlopen, which dpkg-shlibdeps cannot see.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.32)")
 endif()
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/triggers)
+if(TARGET quern_shared)
+  # CPack's own shlibs support trips over the provider, and calls ldconfig in place of its trigger.
+  get_target_property(soversion quern_shared SOVERSION)
+  file(WRITE ${staged}/shlibs "libquern ${soversion} quern (>= ${PROJECT_VERSION})\n")
+  file(WRITE ${staged}/triggers "activate-noawait ldconfig\n")
+  set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${staged}/shlibs ${staged}/triggers)
+endif()
 
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/Arrange.cmake)
 set(CPACK_QUERN_MULTIARCH ${CMAKE_LIBRARY_ARCHITECTURE})
