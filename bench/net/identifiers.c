@@ -10,7 +10,7 @@
 static struct workload work;
 static const uint32_t counters[BURST];
 
-#define OUT ((void *)w->out)
+#define OUT ((void *)out)
 #define SIPHASH(len) crypto_shorthash_siphash24(OUT, in, len, (const uint8_t *)w->secret)
 
 RUN(siphash, SIPHASH(w->item_len))

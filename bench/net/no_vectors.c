@@ -4,8 +4,8 @@
 #include "candidates/candidates.h"
 #include "workload.h"
 
-RUN(tcp4, errors |= quern_tcp_seq4(&w->net, (void *)w->out, in, n, now))
-RUN(tcp6, errors |= quern_tcp_seq6(&w->net, (void *)w->out, in, n, now))
+RUN(tcp4, errors |= quern_tcp_seq4(&w->net, (void *)out, in, n, now))
+RUN(tcp6, errors |= quern_tcp_seq6(&w->net, (void *)out, in, n, now))
 RUN(md5, uint32_t state[4]; memcpy(state, in, sizeof state);
     check += md5_transform(state, w->secret))
 

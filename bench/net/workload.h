@@ -14,7 +14,7 @@ struct workload {
     size_t item_len;
     uint32_t secret[16];
     uint32_t in[ITEMS * LONGEST_ITEM / 4];
-    uint64_t out[BURST];
+
     uint32_t check;
     int errors;
 };
@@ -22,18 +22,19 @@ struct workload {
 typedef void run_fn(void *workload, size_t calls);
 
 /* Defines a run_fn. The statement sees the workload `w`, the first item `in` of the next burst of
- * `n`, and the time `now`. */
+ * `n`, room `out` for the results, and the time `now`. */
 #define RUN(name, statement)                                                                       \
     static void name(void *state, size_t calls) {                                                  \
         struct workload *w = state;                                                                \
         const size_t n = w->burst;                                                                 \
         const size_t step = n * w->item_len;                                                       \
         const size_t end = (ITEMS - n) * w->item_len;                                              \
+        uint64_t out[BURST];                                                                       \
         uint32_t check = 0;                                                                        \
         int errors = 0;                                                                            \
         for (size_t now = 0, at = 0; now<calls; now++, at = at + step> end ? 0 : at + step) {      \
             const void *in = (const char *)w->in + at;                                             \
-            (void)in;                                                                              \
+            (void)in, (void)out;                                                                   \
             statement;                                                                             \
         }                                                                                          \
         w->check += check;                                                                         \

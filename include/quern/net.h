@@ -52,7 +52,7 @@ typedef struct {
 #if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__)
     uint64_t opaque[512]; /* with room for AES key schedules */
 #else
-    uint64_t opaque[176];
+    uint64_t opaque[200];
 #endif
 } quern_net;
 QUERN_API size_t quern_net_size(void);

@@ -21,8 +21,6 @@
 #define CHAIN_FUNCTION ALWAYS_INLINE
 #endif
 
-enum { BLOCK_LEN = 16 };
-
 /* One trip through the keyed function, for `count` messages under `sides` keys each. */
 typedef struct {
     const uint32_t *schedule;
@@ -43,8 +41,7 @@ ALWAYS_INLINE uint32_t message_word(const pass *p, size_t message, size_t offset
         return 0;
     }
     const void *at = p->messages + message * p->stride + offset + 4 * index;
-    /* Volatile keeps the loads as narrow as the stores just before them, which can then forward. */
-    return p->native_words ? *(const volatile uint32_t *)at : load_le32(at);
+    return p->native_words ? *(const uint32_t *)at : load_le32(at);
 }
 
 #endif

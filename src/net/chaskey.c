@@ -1,4 +1,4 @@
-/* Chaskey-12 (Mouha, 2015). The rows are the key and its two subkeys. */
+/* Chaskey-12 (Mouha, 2015). The rows are the key, its two subkeys, and the key XOR the second. */
 #include "net/chain.h"
 
 #define KERNEL quern_net_chaskey
@@ -6,7 +6,7 @@
 #define LANES 1
 #define WAYS 1
 
-enum { KEY_ROW, FULL_BLOCK_ROW, PADDED_BLOCK_ROW };
+enum { KEY_ROW, FULL_BLOCK_ROW, PADDED_BLOCK_ROW, SHORT_MESSAGE_ROW };
 enum { ROUNDS = 12 };
 
 /* The sides take turns, so that one fills the other's latency. A turn is longer where both do not
@@ -66,14 +66,14 @@ CHAIN_FUNCTION void mix_word(chain *c, const pass *p, size_t index, uint32_t wor
 CHAIN_FUNCTION void mix_row(chain *c, const pass *p, size_t row) {
     UNROLLED
     for (size_t i = 0; i < p->sides * ROW_WORDS; i++) {
-        c->v[i / ROW_WORDS][i % ROW_WORDS] ^= load_shared(row_at(p->schedule, row, 0) + i);
+        c->v[i / ROW_WORDS][i % ROW_WORDS] ^= load_key(row_at(p->schedule, row, 0) + i);
     }
 }
 
 CHAIN_FUNCTION void chain_start(chain *c, const pass *p, const uint32_t *rows) {
     UNROLLED
     for (size_t i = 0; i < p->sides * ROW_WORDS; i++) {
-        c->v[i / ROW_WORDS][i % ROW_WORDS] = load_shared(&rows[i]);
+        c->v[i / ROW_WORDS][i % ROW_WORDS] = load_key(&rows[i]);
     }
 }
 
@@ -95,7 +95,11 @@ CHAIN_FUNCTION void chain_finish(chain *c, const pass *p, size_t offset, size_t 
                                  size_t len) {
     size_t tail = len - offset;
     size_t subkey = tail == BLOCK_LEN ? FULL_BLOCK_ROW : PADDED_BLOCK_ROW;
-    mix_row(c, p, subkey);
+    if (len < BLOCK_LEN) {
+        chain_start(c, p, row_at(p->schedule, SHORT_MESSAGE_ROW, 0));
+    } else {
+        mix_row(c, p, subkey);
+    }
     UNROLLED
     for (size_t i = 0; i < ROW_WORDS; i++) {
         uint32_t padding = (uint32_t)(i == tail / 4) << 8 * (tail % 4);
@@ -122,6 +126,10 @@ static void expand(uint32_t *schedule, const uint32_t key[4]) {
             store_shared(&schedule[(row + 1) * ROW_STRIDE + i], from[i] << 1 ^ carry);
             carry = from[i] >> 31;
         }
+    }
+    for (size_t i = 0; i < ROW_WORDS; i++) {
+        store_shared(&schedule[SHORT_MESSAGE_ROW * ROW_STRIDE + i],
+                     key[i] ^ row_at(schedule, PADDED_BLOCK_ROW, 0)[i]);
     }
 }
 

@@ -35,7 +35,7 @@ ALWAYS_INLINE void compose_cookie(mac_message *message, const uint8_t *tuple, si
     compose(message, tuple, tuple_len(family), tail, COUNT_OF(tail));
 }
 
-ALWAYS_INLINE int make(net_state *net, uint32_t *out, const void *syns, size_t n, uint64_t now_ns,
+ALWAYS_INLINE int make(size_t n, net_state *net, uint32_t *out, const void *syns, uint64_t now_ns,
                        size_t family) {
     int error = need_fixed_keys(net);
     unsigned bits = net->cookie_data_bits;
@@ -61,7 +61,7 @@ ALWAYS_INLINE int make(net_state *net, uint32_t *out, const void *syns, size_t n
     return error;
 }
 
-ALWAYS_INLINE int check(net_state *net, quern_cookie_verdict *out, const void *acks, size_t n,
+ALWAYS_INLINE int check(size_t n, net_state *net, quern_cookie_verdict *out, const void *acks,
                         uint64_t now_ns, size_t family) {
     int error = need_fixed_keys(net);
     for (size_t i = 0; error && i < n; i++) {
@@ -98,20 +98,20 @@ ALWAYS_INLINE int check(net_state *net, quern_cookie_verdict *out, const void *a
 
 int quern_cookie_make4(quern_net *net, uint32_t *out, const quern_syn4 *in, size_t n,
                        uint64_t now_ns) {
-    return make(state_of(net), out, in, n, now_ns, IPV4);
+    return FOR_ONE_OR_MANY(make, n, state_of(net), out, in, now_ns, IPV4);
 }
 
 int quern_cookie_make6(quern_net *net, uint32_t *out, const quern_syn6 *in, size_t n,
                        uint64_t now_ns) {
-    return make(state_of(net), out, in, n, now_ns, IPV6);
+    return FOR_ONE_OR_MANY(make, n, state_of(net), out, in, now_ns, IPV6);
 }
 
 int quern_cookie_check4(quern_net *net, quern_cookie_verdict *out, const quern_ack4 *in, size_t n,
                         uint64_t now_ns) {
-    return check(state_of(net), out, in, n, now_ns, IPV4);
+    return FOR_ONE_OR_MANY(check, n, state_of(net), out, in, now_ns, IPV4);
 }
 
 int quern_cookie_check6(quern_net *net, quern_cookie_verdict *out, const quern_ack6 *in, size_t n,
                         uint64_t now_ns) {
-    return check(state_of(net), out, in, n, now_ns, IPV6);
+    return FOR_ONE_OR_MANY(check, n, state_of(net), out, in, now_ns, IPV6);
 }

@@ -15,8 +15,8 @@ ALWAYS_INLINE void secret_offsets(const net_state *net, size_t use, size_t famil
     mac_chunk(net, net->fixed[use], family, out, messages, addresses_len(family) + tail_len, n);
 }
 
-ALWAYS_INLINE int counted_port(net_state *net, uint16_t *out, const void *tuples,
-                               const uint32_t *counters, size_t n, const quern_port_range *range,
+ALWAYS_INLINE int counted_port(size_t n, net_state *net, uint16_t *out, const void *tuples,
+                               const uint32_t *counters, const quern_port_range *range,
                                size_t family) {
     port_span span = span_of(range);
     int error = span.count ? need_fixed_keys(net) : QUERN_ERR_RANGE;
@@ -46,38 +46,41 @@ ALWAYS_INLINE int counted_port(net_state *net, uint16_t *out, const void *tuples
 
 int quern_counted_port4(quern_net *net, uint16_t *out, const quern_tuple4 *in,
                         const uint32_t *counters, size_t n, const quern_port_range *range) {
-    return counted_port(state_of(net), out, in, counters, n, range, IPV4);
+    return FOR_ONE_OR_MANY(counted_port, n, state_of(net), out, in, counters, range, IPV4);
 }
 
 int quern_counted_port6(quern_net *net, uint16_t *out, const quern_tuple6 *in,
                         const uint32_t *counters, size_t n, const quern_port_range *range) {
-    return counted_port(state_of(net), out, in, counters, n, range, IPV6);
+    return FOR_ONE_OR_MANY(counted_port, n, state_of(net), out, in, counters, range, IPV6);
+}
+
+ALWAYS_INLINE int counted_id(size_t n, net_state *net, void *out, const void *flows,
+                             const uint32_t *counters, size_t family) {
+    size_t flow_len = family == IPV4 ? sizeof(quern_flow4) : sizeof(quern_flow6);
+    int error = need_fixed_keys(net);
+    for (size_t first = 0; !error && first < n; first += CHUNK) {
+        size_t count = min_size(n - first, CHUNK);
+        uint64_t offsets[CHUNK];
+        secret_offsets(net, USE_ID, family, offsets, (const uint8_t *)flows + first * flow_len,
+                       flow_len, flow_len - addresses_len(family), count);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t id = (uint32_t)offsets[i] + counters[first + i];
+            if (family == IPV4) {
+                ((uint16_t *)out)[first + i] = (uint16_t)id;
+            } else {
+                ((uint32_t *)out)[first + i] = id;
+            }
+        }
+    }
+    return error;
 }
 
 int quern_counted_id4(quern_net *net, uint16_t *out, const quern_flow4 *in,
                       const uint32_t *counters, size_t n) {
-    int error = need_fixed_keys(state_of(net));
-    for (size_t first = 0; !error && first < n; first += CHUNK) {
-        size_t count = min_size(n - first, CHUNK);
-        uint64_t offsets[CHUNK];
-        secret_offsets(state_of(net), USE_ID, IPV4, offsets, in + first, sizeof *in, 1, count);
-        for (size_t i = 0; i < count; i++) {
-            out[first + i] = (uint16_t)(offsets[i] + counters[first + i]);
-        }
-    }
-    return error;
+    return FOR_ONE_OR_MANY(counted_id, n, state_of(net), out, in, counters, IPV4);
 }
 
 int quern_counted_id6(quern_net *net, uint32_t *out, const quern_flow6 *in,
                       const uint32_t *counters, size_t n) {
-    int error = need_fixed_keys(state_of(net));
-    for (size_t first = 0; !error && first < n; first += CHUNK) {
-        size_t count = min_size(n - first, CHUNK);
-        uint64_t offsets[CHUNK];
-        secret_offsets(state_of(net), USE_ID, IPV6, offsets, in + first, sizeof *in, 0, count);
-        for (size_t i = 0; i < count; i++) {
-            out[first + i] = (uint32_t)offsets[i] + counters[first + i];
-        }
-    }
-    return error;
+    return FOR_ONE_OR_MANY(counted_id, n, state_of(net), out, in, counters, IPV6);
 }

@@ -19,7 +19,7 @@ ALWAYS_INLINE void dccp_chunk(const net_state *net, uint64_t *out, const uint8_t
     uint32_t version;
     do {
         const key_slot *slot = begin_read(net, &version);
-        base = SEQUENCE_BASE(net, slot, now_ns, DCCP_EPOCH_STEP);
+        base = SEQUENCE_BASE(clock_ticks(net, now_ns), slot, DCCP_EPOCH_STEP);
         if (two_secrets) {
             mac_chunk(net, slot->dccp, family, g, messages, len, n);
         }
@@ -30,7 +30,7 @@ ALWAYS_INLINE void dccp_chunk(const net_state *net, uint64_t *out, const uint8_t
     }
 }
 
-ALWAYS_INLINE int dccp_seq(net_state *net, uint64_t *out, const void *tuples, size_t n,
+ALWAYS_INLINE int dccp_seq(size_t n, net_state *net, uint64_t *out, const void *tuples,
                            uint64_t now_ns, size_t family) {
     int error = need_current_keys(net, now_ns);
     for (size_t i = 0; !error && i < n; i += CHUNK) {
@@ -42,10 +42,10 @@ ALWAYS_INLINE int dccp_seq(net_state *net, uint64_t *out, const void *tuples, si
 
 int quern_dccp_seq4(quern_net *net, uint64_t *out, const quern_tuple4 *in, size_t n,
                     uint64_t now_ns) {
-    return dccp_seq(state_of(net), out, in, n, now_ns, IPV4);
+    return FOR_ONE_OR_MANY(dccp_seq, n, state_of(net), out, in, now_ns, IPV4);
 }
 
 int quern_dccp_seq6(quern_net *net, uint64_t *out, const quern_tuple6 *in, size_t n,
                     uint64_t now_ns) {
-    return dccp_seq(state_of(net), out, in, n, now_ns, IPV6);
+    return FOR_ONE_OR_MANY(dccp_seq, n, state_of(net), out, in, now_ns, IPV6);
 }

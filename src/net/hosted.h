@@ -17,7 +17,7 @@ int quern_system_entropy(void *unused, void *out, size_t len);
 bool quern_system_wait(void);
 
 /* Points to a word that a child process finds zero. */
-extern uint32_t *quern_fork_marker;
+extern HIDDEN uint32_t *quern_fork_marker;
 uint32_t quern_start_generation(void);
 
 /* The process's generation, or 0 if nobody has asked for it since the last fork. */

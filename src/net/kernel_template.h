@@ -46,6 +46,14 @@ CHAIN_FUNCTION void mac_pass(const uint32_t *schedule, uint64_t *out, const mac_
     chain_store_macs(out, &c, &p);
 }
 
+#if LANES == 1
+static uint64_t mac_one(const uint32_t *schedule, const mac_message *in, size_t len) {
+    uint64_t result;
+    mac_pass(schedule, &result, in, len, 1, 1);
+    return result;
+}
+#endif
+
 static void mac(const uint32_t *schedule, uint64_t *out, const mac_message *in, size_t len,
                 size_t n) {
     size_t i = 0;
@@ -53,7 +61,11 @@ static void mac(const uint32_t *schedule, uint64_t *out, const mac_message *in, 
         mac_pass(schedule, out + i, in + i, len, WAYS, STEP);
     }
     for (; i < n; i += LANES) {
+#if LANES == 1
+        out[i] = mac_one(schedule, in + i, len);
+#else
         mac_pass(schedule, out + i, in + i, len, 1, min_size(n - i, LANES));
+#endif
     }
 }
 
@@ -61,7 +73,7 @@ CHAIN_FUNCTION bool all_prehashed(const key_slot *slot, const pass *p) {
     uint32_t difference = 0;
     UNROLLED
     for (size_t word = 0; word < COUNT_OF(slot->laddr); word++) {
-        uint32_t expected = load_shared(&slot->laddr[word]);
+        uint32_t expected = load_key(&slot->laddr[word]);
         for (size_t i = 0; i < p->count; i++) {
             difference |= message_word(p, i, 0, word, BLOCK_LEN) ^ expected;
         }
@@ -92,11 +104,11 @@ CHAIN_FUNCTION void tcp_pass(const key_slot *slot, quern_tcp_seq *out, const uin
 
 /* Returns false if a rekey got in the way. */
 CHAIN_FUNCTION bool try_tcp_seq(const net_state *net, quern_tcp_seq *out, const uint8_t *tuples,
-                                size_t n, uint64_t now_ns, size_t sides, size_t family) {
+                                size_t n, uint32_t clock, size_t sides, size_t family) {
     size_t len = family == IPV4 ? sizeof(quern_tuple4) : sizeof(quern_tuple6);
     uint32_t version;
     const key_slot *slot = begin_read(net, &version);
-    uint32_t base = (uint32_t)SEQUENCE_BASE(net, slot, now_ns, TCP_EPOCH_STEP);
+    uint32_t base = SEQUENCE_BASE(clock, slot, TCP_EPOCH_STEP);
     size_t i = 0;
     for (; WAYS > 1 && i + STEP <= n; i += STEP) {
         tcp_pass(slot, out + i, tuples + i * len, base, sides, family, WAYS, STEP);
@@ -109,27 +121,36 @@ CHAIN_FUNCTION bool try_tcp_seq(const net_state *net, quern_tcp_seq *out, const 
 
 #define DEFINE_BURST(name, sides, family)                                                          \
     static NOINLINE int name##_burst(const net_state *net, quern_tcp_seq *out, const void *tuples, \
-                                     size_t n, uint64_t now_ns) {                                  \
-        while (!try_tcp_seq(net, out, tuples, n, now_ns, sides, family)) {                         \
+                                     size_t n, uint32_t clock) {                                   \
+        while (!try_tcp_seq(net, out, tuples, n, clock, sides, family)) {                          \
         }                                                                                          \
         return 0;                                                                                  \
     }
 
-/* With no loop in it, the call for one tuple has few registers to save. */
-#if LANES == 1 && !defined(__OPTIMIZE_SIZE__)
-#define ONE(name) name##_one
+/* With no loop in it, a call for a fixed count has few registers to save. */
+#define DEFINE_FEW(name, suffix, n, sides, family)                                                 \
+    static IN_REGISTERS int name##suffix(const net_state *net, quern_tcp_seq *out,                 \
+                                         const void *tuples, uint32_t clock) {                     \
+        return try_tcp_seq(net, out, tuples, n, clock, sides, family)                              \
+                   ? 0                                                                             \
+                   : name##_burst(net, out, tuples, n, clock);                                     \
+    }
+
+#if LANES > 1 || defined(__OPTIMIZE_SIZE__)
+#define FEW 0
+#define FEW_CALLS(name) NULL
+#define DEFINE_TCP_SEQ DEFINE_BURST
+#elif WAYS == 1
+#define FEW 1
+#define FEW_CALLS(name) name##_one
+#define DEFINE_TCP_SEQ(name, sides, family)                                                        \
+    DEFINE_BURST(name, sides, family) DEFINE_FEW(name, _one, 1, sides, family)
+#else
+#define FEW 2
+#define FEW_CALLS(name) name##_one, name##_two
 #define DEFINE_TCP_SEQ(name, sides, family)                                                        \
     DEFINE_BURST(name, sides, family)                                                              \
-    static int name##_one(const net_state *net, quern_tcp_seq *out, const void *tuple, size_t n,   \
-                          uint64_t now_ns) {                                                       \
-        (void)n;                                                                                   \
-        return try_tcp_seq(net, out, tuple, 1, now_ns, sides, family)                              \
-                   ? 0                                                                             \
-                   : name##_burst(net, out, tuple, 1, now_ns);                                     \
-    }
-#else
-#define ONE(name) name##_burst
-#define DEFINE_TCP_SEQ DEFINE_BURST
+    DEFINE_FEW(name, _one, 1, sides, family) DEFINE_FEW(name, _two, 2, sides, family)
 #endif
 
 DEFINE_TCP_SEQ(two_secrets4, SIDES, IPV4)
@@ -142,8 +163,11 @@ const net_kernel KERNEL = {
 #if LANES == 1
     .expand = expand,
     .prehash = prehash,
+    .mac_one = mac_one,
 #endif
     .mac = mac,
-    .tcp_one = {{ONE(two_secrets4), ONE(two_secrets6)}, {ONE(one_secret4), ONE(one_secret6)}},
+    .few = FEW,
+    .tcp_few = {{{FEW_CALLS(two_secrets4)}, {FEW_CALLS(two_secrets6)}},
+                {{FEW_CALLS(one_secret4)}, {FEW_CALLS(one_secret6)}}},
     .tcp_burst = {{two_secrets4_burst, two_secrets6_burst}, {one_secret4_burst, one_secret6_burst}},
 };

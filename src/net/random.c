@@ -1,32 +1,18 @@
 /* Buffered ChaCha20 that keeps nothing from which its past output could be rebuilt: each refill
  * replaces the key, and each word is erased as it is handed out. */
-#include "net/chacha.h"
-#include "net/divide.h"
-#include "net/hosted.h"
-
-enum { POOL_WORDS = CHACHA_WORDS * CHACHA_LANES };
-
-typedef struct __attribute__((may_alias)) {
-    uint32_t pool[POOL_WORDS]; /* the next key, and then the words to hand out, last first */
-    uint32_t left;
-    uint32_t generation; /* of the process that drew the key; 0 if there is no key */
-    quern_entropy_fn entropy;
-    void *entropy_arg;
-} rng_state;
-
-_Static_assert(sizeof(rng_state) <= sizeof(quern_rng), "quern_rng is too small");
+#include "net/random.h"
 
 size_t quern_rng_size(void) { return sizeof(quern_rng); }
 
 void quern_rng_reset(quern_rng *context) {
-    rng_state *rng = (rng_state *)context;
+    rng_state *rng = rng_of(context);
     wipe_words(rng->pool, POOL_WORDS);
     rng->left = 0;
     rng->generation = 0;
 }
 
 int quern_rng_init(quern_rng *context, quern_entropy_fn entropy, void *entropy_arg) {
-    rng_state *rng = (rng_state *)context;
+    rng_state *rng = rng_of(context);
     quern_rng_reset(context);
     rng->entropy = entropy ? entropy : SYSTEM_ENTROPY;
     rng->entropy_arg = entropy_arg;
@@ -44,13 +30,13 @@ static void generate(uint32_t *pool, const uint32_t *key) {
     }
 }
 
-static NOINLINE int refill(rng_state *rng) {
+NOINLINE bool quern_rng_refill(rng_state *rng) {
     uint32_t generation = process_generation();
     if (rng->generation != generation || !generation) {
         quern_rng_reset((quern_rng *)rng);
         if (!generation || !rng->entropy ||
             !draw_words(rng->entropy, rng->entropy_arg, rng->pool, CHACHA_KEY_WORDS)) {
-            return QUERN_ERR_ENTROPY;
+            return false;
         }
         rng->generation = generation;
     }
@@ -61,24 +47,13 @@ static NOINLINE int refill(rng_state *rng) {
     generate(rng->pool, key);
     wipe_words(key, CHACHA_KEY_WORDS);
     rng->left = POOL_WORDS - CHACHA_KEY_WORDS;
-    return 0;
-}
-
-ALWAYS_INLINE bool has_words(const rng_state *rng, uint32_t count) {
-    return LIKELY(rng->left >= count && rng->generation == marked_generation());
-}
-
-ALWAYS_INLINE uint32_t take_word(rng_state *rng) {
-    uint32_t *at = &rng->pool[CHACHA_KEY_WORDS + --rng->left];
-    uint32_t word = *at;
-    *at = 0;
-    return word;
+    return true;
 }
 
 /* Fills `count` items of `width` words each. */
 ALWAYS_INLINE int take_many(rng_state *rng, void *out, size_t count, uint32_t width) {
     for (size_t done = 0; done < count;) {
-        if (!has_words(rng, width) && refill(rng) != 0) {
+        if (!has_words(rng, width) && !quern_rng_refill(rng)) {
             return QUERN_ERR_ENTROPY;
         }
         size_t items = min_size(count - done, rng->left / width);
@@ -101,33 +76,24 @@ static NOINLINE int many32(rng_state *rng, uint32_t *out, size_t n) {
     return take_many(rng, out, n, 1);
 }
 
-int quern_random32(quern_rng *context, uint32_t *out, size_t n) {
-    rng_state *rng = (rng_state *)context;
-    if (n == 1 && has_words(rng, 1)) {
-        *out = take_word(rng);
-        return 0;
+int quern_random32(quern_rng *rng, uint32_t *out, size_t n) {
+    if (LIKELY(n == 1)) {
+        return next_word(rng_of(rng), out) ? 0 : QUERN_ERR_ENTROPY;
     }
-    return many32(rng, out, n);
+    return many32(rng_of(rng), out, n);
 }
 
-int quern_random64(quern_rng *context, uint64_t *out, size_t n) {
-    return take_many((rng_state *)context, out, n, 2);
+int quern_random64(quern_rng *rng, uint64_t *out, size_t n) {
+    return take_many(rng_of(rng), out, n, 2);
 }
 
-/* Lemire's method: the high half of a product, drawn again in the few cases that would bias it. */
-int quern_random_below(quern_rng *context, uint32_t *out, size_t n, uint32_t bound) {
-    rng_state *rng = (rng_state *)context;
+int quern_random_below(quern_rng *rng, uint32_t *out, size_t n, uint32_t bound) {
     if (bound == 0) {
         return QUERN_ERR_RANGE;
     }
-    for (size_t i = 0; i < n;) {
-        if (!has_words(rng, 1) && refill(rng) != 0) {
+    for (size_t i = 0; i < n; i++) {
+        if (!next_below(rng_of(rng), &out[i], bound)) {
             return QUERN_ERR_ENTROPY;
-        }
-        uint64_t product = (uint64_t)take_word(rng) * bound;
-        uint32_t low = (uint32_t)product;
-        if (LIKELY(low >= bound) || low >= remainder32(-bound, bound)) {
-            out[i++] = (uint32_t)(product >> 32);
         }
     }
     return 0;

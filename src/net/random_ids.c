@@ -1,9 +1,6 @@
 /* Ports and fragment IDs drawn at random. */
-#include <stdbool.h>
-
-#include "base/bytes.h"
-#include "net/divide.h"
 #include "net/port_range.h"
+#include "net/random.h"
 
 enum { DRAWS_BEFORE_WALK = 8 };
 
@@ -28,14 +25,13 @@ static bool coprime(uint32_t a, uint32_t b) {
 }
 
 /* Offers every port once. A stride of 1 would favour the ports that follow a run of taken ones. */
-static int walk(quern_rng *rng, const port_choice *choice, uint16_t *out, size_t index,
-                uint32_t offset) {
+static NOINLINE int walk(rng_state *rng, const port_choice *choice, uint16_t *out, size_t index,
+                         uint32_t offset) {
     uint32_t count = choice->span.count;
     uint32_t stride;
     do {
-        int error = quern_random_below(rng, &stride, 1, count);
-        if (error) {
-            return error;
+        if (!next_below(rng, &stride, count)) {
+            return QUERN_ERR_ENTROPY;
         }
     } while (!coprime(count, stride));
     for (uint32_t step = 0; step < count; step++) {
@@ -48,12 +44,14 @@ static int walk(quern_rng *rng, const port_choice *choice, uint16_t *out, size_t
     return QUERN_ERR_EXHAUSTED;
 }
 
-static int choose(quern_rng *rng, const port_choice *choice, uint16_t *out, size_t index) {
+static int choose(rng_state *rng, const port_choice *choice, uint16_t *out, size_t index) {
     uint32_t offset = 0;
     for (unsigned draws = 0; draws < DRAWS_BEFORE_WALK; draws++) {
-        int error = quern_random_below(rng, &offset, 1, choice->span.count);
-        if (error || offer(choice, out, index, offset)) {
-            return error;
+        if (!next_below(rng, &offset, choice->span.count)) {
+            return QUERN_ERR_ENTROPY;
+        }
+        if (offer(choice, out, index, offset)) {
+            return 0;
         }
     }
     return walk(rng, choice, out, index, offset);
@@ -64,7 +62,7 @@ int quern_random_port(quern_rng *rng, uint16_t *out, size_t n, const quern_port_
     port_choice choice = {span_of(range), filter, filter_arg};
     int error = choice.span.count ? 0 : QUERN_ERR_RANGE;
     for (size_t i = 0; !error && i < n; i++) {
-        error = choose(rng, &choice, out, i);
+        error = choose(rng_of(rng), &choice, out, i);
     }
     return error;
 }
@@ -72,9 +70,8 @@ int quern_random_port(quern_rng *rng, uint16_t *out, size_t n, const quern_port_
 int quern_random_id4(quern_rng *rng, uint16_t *out, size_t n, int dont_fragment) {
     for (size_t i = 0; i < n; i += 2) {
         uint32_t two_ids = 0;
-        int error = dont_fragment ? 0 : quern_random32(rng, &two_ids, 1);
-        if (error) {
-            return error;
+        if (!dont_fragment && !next_word(rng_of(rng), &two_ids)) {
+            return QUERN_ERR_ENTROPY;
         }
         out[min_size(i + 1, n - 1)] = (uint16_t)(two_ids >> 16);
         out[i] = (uint16_t)two_ids;
@@ -83,11 +80,12 @@ int quern_random_id4(quern_rng *rng, uint16_t *out, size_t n, int dont_fragment)
 }
 
 int quern_random_id6(quern_rng *rng, uint32_t *out, size_t n) {
-    int error = quern_random32(rng, out, n);
     for (size_t i = 0; i < n; i++) {
-        while (!error && out[i] == 0) {
-            error = quern_random32(rng, &out[i], 1);
-        }
+        do {
+            if (!next_word(rng_of(rng), &out[i])) {
+                return QUERN_ERR_ENTROPY;
+            }
+        } while (out[i] == 0);
     }
-    return error;
+    return 0;
 }

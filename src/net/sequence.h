@@ -11,9 +11,12 @@
 #define TCP_EPOCH_STEP (UINT32_C(1) << 28)
 #define DCCP_EPOCH_STEP (UINT64_C(1) << 44)
 
+ALWAYS_INLINE uint64_t clock_ticks(const net_state *net, uint64_t now_ns) {
+    return now_ns >> (net->tick_shift & 31);
+}
+
 /* The part that every tuple shares. */
-#define SEQUENCE_BASE(net, slot, now_ns, step)                                                     \
-    (((now_ns) >> ((net)->tick_shift & 31)) + load_shared(&(slot)->rekeys) * (uint64_t)(step))
+#define SEQUENCE_BASE(clock, slot, step) ((clock) + load_key(&(slot)->rekeys) * (step))
 
 /* A macro, so that f and g may be integers or vectors. Without a second secret, g is 0. */
 #define SEQUENCE(base, f, g, step) ((base) + (f) + ((g) & ((step)-1)))

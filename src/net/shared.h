@@ -33,12 +33,21 @@ ALWAYS_INLINE uint64_t join_words(uint32_t low, uint32_t high) {
     return (uint64_t)high << 32 | low;
 }
 
-/* C has no atomic vector load. A torn one is harmless, as its result is thrown away when the
- * version check after it fails. */
-ALWAYS_INLINE void load_shared_vector(void *vector, const uint32_t *words, size_t len) {
+/* Kernels read keys with plain loads: C has no atomic vector load, and GCC folds no atomic load
+ * into another instruction. A torn key is harmless, because no address or loop depends on it and
+ * its result is thrown away when the version check fails. */
+ALWAYS_INLINE uint32_t load_key(const uint32_t *word) {
+#ifdef THREAD_SANITIZER
+    return load_shared(word);
+#else
+    return *word;
+#endif
+}
+
+ALWAYS_INLINE void load_key_vector(void *vector, const uint32_t *words, size_t len) {
 #ifdef THREAD_SANITIZER
     for (size_t i = 0; i < len / 4; i++) {
-        store_le32((uint8_t *)vector + 4 * i, load_shared(&words[i]));
+        store_le32((uint8_t *)vector + 4 * i, load_key(&words[i]));
     }
 #else
     copy_bytes(vector, words, len);

@@ -45,7 +45,7 @@ CHAIN_FUNCTION void chain_start(chain *c, const pass *p, const uint32_t *rows) {
     UNROLLED
     for (size_t i = 0; i < 4 * p->sides; i++) {
         const uint32_t *word = row_at(rows, 0, i / 4) + word_offset(i % 4);
-        c->v[i / 4][i % 4] = join_words(load_shared(word), load_shared(word + 1));
+        c->v[i / 4][i % 4] = join_words(load_key(word), load_key(word + 1));
     }
 }
 

@@ -38,7 +38,8 @@ typedef struct __attribute__((may_alias)) net_state {
     /* Constant after quern_net_init. */
     uint8_t backend, isn_mode, tick_shift, cookie_data_bits;
     bool has_cookie_secret;
-    tcp_seq_fn *tcp_one[FAMILIES];
+    uint8_t few;
+    tcp_few_fn *const (*tcp_few)[MAX_FEW]; /* by family */
     const net_kernel *narrow, *wide;
     quern_entropy_fn entropy;
     void *entropy_arg;

@@ -1,27 +1,27 @@
 /* The way in to the TCP sequence number, which is in kernel_template.h. */
-#include "net/state.h"
+#include "net/sequence.h"
 
-ALWAYS_INLINE int any_burst(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
-                            uint64_t now_ns, size_t family) {
-    return kernel_for(net, n)->tcp_burst[net->isn_mode][family](net, out, in, n, now_ns);
-}
-
-static NOINLINE int after_drawing_keys(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
-                                       uint64_t now_ns, size_t family) {
-    int error = quern_net_draw_due_keys(net, now_ns);
-    return error ? error : any_burst(net, out, in, n, now_ns, family);
+static NOINLINE int any_call(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
+                             uint64_t now_ns, size_t family) {
+    int error = need_current_keys(net, now_ns);
+    return error ? error
+                 : kernel_for(net, n)->tcp_burst[net->isn_mode][family](
+                       net, out, in, n, (uint32_t)clock_ticks(net, now_ns));
 }
 
 /* Only tail calls, so that this adds no stack frame. */
 ALWAYS_INLINE int tcp_seq(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
                           uint64_t now_ns, size_t family) {
-    if (UNLIKELY(now_ns >= rekey_due(net))) {
-        return after_drawing_keys(net, out, in, n, now_ns, family);
+#ifndef __OPTIMIZE_SIZE__
+    if (LIKELY(now_ns < rekey_due(net))) {
+        uint32_t clock = (uint32_t)clock_ticks(net, now_ns);
+        if (LIKELY(n - 1 < net->few)) {
+            return net->tcp_few[family][n - 1](net, out, in, clock);
+        }
+        return kernel_for(net, n)->tcp_burst[net->isn_mode][family](net, out, in, n, clock);
     }
-    if (LIKELY(n == 1)) {
-        return net->tcp_one[family](net, out, in, n, now_ns);
-    }
-    return any_burst(net, out, in, n, now_ns, family);
+#endif
+    return any_call(net, out, in, n, now_ns, family);
 }
 
 int quern_tcp_seq4(quern_net *net, quern_tcp_seq *out, const quern_tuple4 *in, size_t n,

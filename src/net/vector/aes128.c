@@ -39,7 +39,7 @@ ALWAYS_INLINE vector aes_last(vector x, vector key) {
 
 ALWAYS_INLINE vector load_row(const pass *p, const uint32_t *row) {
     (void)p;
-    return load_shared_block(row);
+    return load_key_block(row);
 }
 
 #define load_message load_block

@@ -7,21 +7,15 @@
 typedef uint32_t block __attribute__((vector_size(16)));
 typedef uint64_t block_halves __attribute__((vector_size(16)));
 
-ALWAYS_INLINE block load_shared_block(const uint32_t *row) {
+ALWAYS_INLINE block load_key_block(const uint32_t *row) {
     block value;
-    load_shared_vector(&value, row, sizeof value);
+    load_key_vector(&value, row, sizeof value);
     return value;
 }
 
 /* `readable` is 4, 12 or 16. */
 ALWAYS_INLINE block load_block(const pass *p, size_t message, size_t offset, size_t readable) {
     const uint8_t *at = p->messages + message * p->stride + offset;
-    if (p->native_words && p->count == 1) {
-        return (block){message_word(p, message, offset, 0, readable),
-                       message_word(p, message, offset, 1, readable),
-                       message_word(p, message, offset, 2, readable),
-                       message_word(p, message, offset, 3, readable)};
-    }
     if (readable == 4) {
         return (block){load_le32(at)};
     }

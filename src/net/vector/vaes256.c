@@ -26,10 +26,10 @@ ALWAYS_INLINE vector on_both_sides(block value) {
 
 ALWAYS_INLINE vector load_row(const pass *p, const uint32_t *row) {
     if (p->sides == 1) {
-        return on_both_sides(load_shared_block(row));
+        return on_both_sides(load_key_block(row));
     }
     __m256i both;
-    load_shared_vector(&both, row, sizeof both);
+    load_key_vector(&both, row, sizeof both);
     return (vector)both;
 }
 

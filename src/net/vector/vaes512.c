@@ -21,7 +21,7 @@ ALWAYS_INLINE vector aes_last(vector x, vector key) {
 
 ALWAYS_INLINE vector load_row(const pass *p, const uint32_t *row) {
     (void)p;
-    return (vector)_mm512_broadcast_i32x4((__m128i)load_shared_block(row));
+    return (vector)_mm512_broadcast_i32x4((__m128i)load_key_block(row));
 }
 
 /* A mask of `each` elements for every message that a way holds. Only a lone way can be short. */
