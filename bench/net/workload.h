@@ -28,13 +28,15 @@ typedef void run_fn(void *workload, size_t calls);
         struct workload *w = state;                                                                \
         const size_t n = w->burst;                                                                 \
         const size_t step = n * w->item_len;                                                       \
-        const size_t end = (ITEMS - n) * w->item_len;                                              \
+        const char *last = (const char *)w->in + (ITEMS - n) * w->item_len;                        \
+        const uint64_t now = 1000000000;                                                           \
         uint64_t out[BURST];                                                                       \
         uint32_t check = 0;                                                                        \
         int errors = 0;                                                                            \
-        for (size_t now = 0, at = 0; now<calls; now++, at = at + step> end ? 0 : at + step) {      \
-            const void *in = (const char *)w->in + at;                                             \
-            (void)in, (void)out;                                                                   \
+        for (const char *next = (const char *)w->in; calls > 0; calls--) {                         \
+            const void *in = next;                                                                 \
+            next = next + step > last ? (const char *)w->in : next + step;                         \
+            (void)in, (void)out, (void)now;                                                        \
             statement;                                                                             \
         }                                                                                          \
         w->check += check;                                                                         \

@@ -93,8 +93,8 @@ int quern_net_init(quern_net *context, const quern_net_config *config) {
     net->isn_mode = (uint8_t)config->isn_mode;
     net->tick_shift = tick_shift(config);
     net->cookie_data_bits = (uint8_t)config->cookie_data_bits;
-    net->few = narrow->few;
-    net->tcp_few = narrow->tcp_few[config->isn_mode];
+    net->tcp_one[IPV4] = narrow->tcp_few[config->isn_mode][IPV4][0];
+    net->tcp_one[IPV6] = narrow->tcp_few[config->isn_mode][IPV6][0];
     net->narrow = narrow;
     net->wide = wide;
     net->entropy = entropy;

@@ -52,8 +52,8 @@ static void derive(const net_state *net, uint32_t *schedule, size_t gap, const u
 
 /* Returns the idle slot, as a copy of the live one. */
 static key_slot *begin_edit(net_state *net) {
-    const uint32_t *live = (const uint32_t *)&net->slots[net->version & 1];
-    key_slot *idle = &net->slots[~net->version & 1];
+    const uint32_t *live = (const uint32_t *)&net->slots[net->live_slot != 0];
+    key_slot *idle = &net->slots[net->live_slot == 0];
     /* A late reader that sees any of these stores must also see that its version is old. */
     shared_fence(__ATOMIC_RELEASE);
     for (size_t i = 0; i < sizeof *idle / sizeof *live; i++) {
@@ -67,6 +67,7 @@ static void publish(net_state *net, key_slot *slot) {
         net->narrow->prehash(slot->prehashed + side * ROW_WORDS, slot->tcp[IPV6] + side * ROW_WORDS,
                              slot->laddr);
     }
+    store_release(&net->live_slot, net->live_slot ? 0 : (uint32_t)sizeof *slot);
     store_release(&net->version, net->version + 1);
 }
 

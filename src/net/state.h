@@ -1,8 +1,8 @@
 /* The inside of a quern_net, and how readers use it without a lock.
  *
- * What a rekey changes lives in two slots. A writer fills the idle one and then raises `version`,
- * whose low bit names the live slot. A reader never waits: it computes from the live slot, and
- * starts again if the version has moved meanwhile. */
+ * What a rekey changes lives in two slots. A writer fills the idle one, makes it the live one, and
+ * then raises `version`. A reader never waits: it computes from the live slot, and starts again if
+ * the version has moved meanwhile. */
 #ifndef QUERN_NET_STATE_H
 #define QUERN_NET_STATE_H
 
@@ -30,6 +30,7 @@ typedef struct __attribute__((may_alias)) net_state {
     key_pair fixed[USE_TCP]; /* by use; sides: the families */
 
     uint32_t version;
+    uint32_t live_slot;    /* its offset in bytes */
     uint32_t rekey_due[2]; /* a time, low half first; 0 until the ISN has its keys */
     uint32_t has_fixed_keys;
     uint32_t lock;
@@ -38,8 +39,7 @@ typedef struct __attribute__((may_alias)) net_state {
     /* Constant after quern_net_init. */
     uint8_t backend, isn_mode, tick_shift, cookie_data_bits;
     bool has_cookie_secret;
-    uint8_t few;
-    tcp_few_fn *const (*tcp_few)[MAX_FEW]; /* by family */
+    tcp_few_fn *tcp_one[FAMILIES];
     const net_kernel *narrow, *wide;
     quern_entropy_fn entropy;
     void *entropy_arg;
@@ -55,7 +55,7 @@ ALWAYS_INLINE const net_kernel *kernel_for(const net_state *net, size_t n) {
 
 ALWAYS_INLINE const key_slot *begin_read(const net_state *net, uint32_t *version) {
     *version = load_acquire(&net->version);
-    return &net->slots[*version & 1];
+    return (const key_slot *)((const uint8_t *)net->slots + load_acquire(&net->live_slot));
 }
 
 ALWAYS_INLINE bool read_is_stale(const net_state *net, uint32_t version) {

@@ -1,24 +1,33 @@
 /* The way in to the TCP sequence number, which is in kernel_template.h. */
 #include "net/sequence.h"
 
-static NOINLINE int any_call(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
-                             uint64_t now_ns, size_t family) {
-    int error = need_current_keys(net, now_ns);
-    return error ? error
-                 : kernel_for(net, n)->tcp_burst[net->isn_mode][family](
-                       net, out, in, n, (uint32_t)clock_ticks(net, now_ns));
+ALWAYS_INLINE int with_keys(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
+                            uint64_t now_ns, size_t family) {
+    uint32_t clock = (uint32_t)clock_ticks(net, now_ns);
+    if (n - 1 < net->narrow->few) {
+        return net->narrow->tcp_few[net->isn_mode][family][n - 1](net, out, in, clock);
+    }
+    return kernel_for(net, n)->tcp_burst[net->isn_mode][family](net, out, in, n, clock);
 }
 
-/* Only tail calls, so that this adds no stack frame. */
+static NOINLINE int draw_keys_first(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
+                                    uint64_t now_ns, size_t family) {
+    int error = quern_net_draw_due_keys(net, now_ns);
+    return error ? error : with_keys(net, out, in, n, now_ns, family);
+}
+
+static NOINLINE int any_call(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
+                             uint64_t now_ns, size_t family) {
+    return LIKELY(now_ns < rekey_due(net)) ? with_keys(net, out, in, n, now_ns, family)
+                                           : draw_keys_first(net, out, in, n, now_ns, family);
+}
+
+/* The fast paths make only tail calls, so that they add no stack frame. */
 ALWAYS_INLINE int tcp_seq(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
                           uint64_t now_ns, size_t family) {
 #ifndef __OPTIMIZE_SIZE__
-    if (LIKELY(now_ns < rekey_due(net))) {
-        uint32_t clock = (uint32_t)clock_ticks(net, now_ns);
-        if (LIKELY(n - 1 < net->few)) {
-            return net->tcp_few[family][n - 1](net, out, in, clock);
-        }
-        return kernel_for(net, n)->tcp_burst[net->isn_mode][family](net, out, in, n, clock);
+    if (LIKELY(n == 1 && net->tcp_one[family] && now_ns < rekey_due(net))) {
+        return net->tcp_one[family](net, out, in, (uint32_t)clock_ticks(net, now_ns));
     }
 #endif
     return any_call(net, out, in, n, now_ns, family);
