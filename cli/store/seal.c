@@ -11,7 +11,7 @@
 #define LONGEST_COMMIT_GAP (4 * NANOS_PER_SECOND)
 /* Writing through a memory map leaves the time alone for a while. A small file that has rested
  * this many seconds is spared the question whether it has a writer. */
-#define REST_SECONDS 3600
+#define REST_SECONDS 120
 
 enum { NO_RECORD = -1 };
 
