@@ -118,8 +118,9 @@ void record_assign_id(struct store *store, struct record *record) {
 
 void record_add(struct store *store, const char *path, const struct record *record) {
     int64_t guard = record_guard(path, record);
-    db_run(
-        store->db, "INSERT INTO files VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    /* FAIL spares SQLite a journal for the statement. Any failure undoes the transaction. */
+    db_insert(
+        store->db, "INSERT OR FAIL INTO files VALUES",
         ARGS(GUARDED_COLUMNS(path, record), INT(guard), INT(record->checked), INT(record->failed)));
     store->sealed_bytes += record->size;
     store->guard_total += (uint64_t)guard;

@@ -1,6 +1,9 @@
 #include "store/compare.h"
 
 #include <errno.h>
+#include <fcntl.h>
+
+#include "io/path.h"
 
 void compare_blocks(struct comparison *comparison, struct store *store, const struct record *record,
                     const struct block_run *run) {
@@ -24,6 +27,11 @@ void compare_result(struct comparison *comparison, const struct store *store,
                                         : reading->record.size;
     const struct stat *before = result->before;
     const struct stat *after = result->after;
+    /* The pipeline may spare sound files a last look. One that is about to be blamed gets it. */
+    struct stat now;
+    if (comparison->bad.count && path_stat(AT_FDCWD, result->path, &now, AT_SYMLINK_NOFOLLOW) == 0) {
+        after = &now;
+    }
     /* A new change time alone, as from chmod or link, must not excuse damage. */
     if (result->error == READ_REPLACED ||
         (before && after &&

@@ -22,7 +22,7 @@
     X(finalize) X(open_v2) X(prepare_v2) X(reset) X(step) X(system_errno)
 /* clang-format on */
 
-enum { LOCK_WAIT_MS = 3000 };
+enum { LOCK_WAIT_MS = 3000, ROWS_AT_ONCE = 32 };
 
 static struct {
 #define DECLARE(name) __typeof__(sqlite3_##name) *(name);
@@ -31,6 +31,7 @@ static struct {
 
 struct statement {
     const char *sql;
+    size_t rows; /* of placeholders that follow the text */
     sqlite3_stmt *prepared;
 };
 
@@ -39,6 +40,14 @@ struct db {
     const char *label;
     struct statement *statements;
     size_t count, capacity;
+
+    struct {
+        const char *sql;
+        size_t columns, rows;
+        struct db_value *values; /* with the blobs one after another in `bytes` */
+        uint8_t *bytes;
+        size_t value_capacity, byte_len, byte_capacity;
+    } held;
 };
 
 static void *loaded(void *address) {
@@ -63,6 +72,8 @@ void db_close(struct db *db) {
     }
     sqlite.close(db->handle);
     free(db->statements);
+    free(db->held.values);
+    free(db->held.bytes);
     free(db);
 }
 
@@ -131,32 +142,91 @@ struct db *db_open(const char *path, const char *label) {
 
 bool db_is_writable(const struct db *db) { return sqlite.db_readonly(db->handle, "main") == 0; }
 
-void db_script(struct db *db, const char *sql) {
-    require(db, sqlite.exec(db->handle, sql, NULL, NULL, NULL));
+/* Appends "(?,?),(?,?)" and so on. */
+static char *with_placeholders(const char *sql, size_t columns, size_t rows) {
+    char *text = must_allocate(strlen(sql) + rows * (2 * columns + 2) + 1);
+    char *end = stpcpy(text, sql);
+    for (size_t i = 0; i < rows * columns; i++) {
+        end = stpcpy(end, i == 0 ? "(?" : i % columns ? ",?" : "),(?");
+    }
+    stpcpy(end, rows ? ")" : "");
+    return text;
 }
 
-static sqlite3_stmt *prepare(struct db *db, const char *sql) {
+static sqlite3_stmt *prepare(struct db *db, const char *sql, size_t columns, size_t rows) {
     for (size_t i = 0; i < db->count; i++) {
-        if (db->statements[i].sql == sql) {
+        if (db->statements[i].sql == sql && db->statements[i].rows == rows) {
             sqlite.reset(db->statements[i].prepared);
             return db->statements[i].prepared;
         }
     }
     sqlite3_stmt *prepared = NULL;
-    require(db, sqlite.prepare_v2(db->handle, sql, -1, &prepared, NULL));
+    char *text = with_placeholders(sql, columns, rows);
+    int code = sqlite.prepare_v2(db->handle, text, -1, &prepared, NULL);
+    free(text);
+    require(db, code);
     db->statements =
         must_reserve(db->statements, &db->capacity, db->count + 1, sizeof *db->statements);
-    db->statements[db->count++] = (struct statement){sql, prepared};
+    db->statements[db->count++] = (struct statement){sql, rows, prepared};
     return prepared;
+}
+
+static void bind_value(struct db *db, sqlite3_stmt *statement, size_t index, struct db_value value,
+                       sqlite3_destructor_type keep_blob) {
+    int place = (int)index + 1;
+    require(db, value.type == DB_INT
+                    ? sqlite.bind_int64(statement, place, value.number)
+                    : sqlite.bind_blob(statement, place, value.blob, (int)value.number, keep_blob));
+}
+
+static void send_held_rows(struct db *db) {
+    size_t rows = db->held.rows == ROWS_AT_ONCE ? ROWS_AT_ONCE : 1;
+    const struct db_value *next = db->held.values;
+    const uint8_t *bytes = db->held.bytes;
+    for (; db->held.rows > 0; db->held.rows -= rows) {
+        sqlite3_stmt *statement = prepare(db, db->held.sql, db->held.columns, rows);
+        for (size_t i = 0; i < rows * db->held.columns; i++, next++) {
+            bind_value(db, statement, i, (struct db_value){next->type, next->number, bytes},
+                       SQLITE_STATIC);
+            bytes += next->type == DB_BLOB ? next->number : 0;
+        }
+        db_next(db, statement);
+    }
+    db->held.byte_len = 0;
+}
+
+void db_insert(struct db *db, const char *sql, const struct db_value *row) {
+    if (db->held.sql != sql || db->held.rows == ROWS_AT_ONCE) {
+        send_held_rows(db);
+    }
+    size_t columns = 0;
+    for (; row[columns].type != DB_END; columns++) {
+        if (row[columns].type == DB_BLOB) {
+            size_t len = (size_t)row[columns].number;
+            db->held.bytes = must_reserve(db->held.bytes, &db->held.byte_capacity,
+                                          db->held.byte_len + len + 1, 1);
+            memcpy(db->held.bytes + db->held.byte_len, row[columns].blob, len);
+            db->held.byte_len += len;
+        }
+    }
+    db->held.values = must_reserve(db->held.values, &db->held.value_capacity,
+                                   ROWS_AT_ONCE * columns, sizeof *row);
+    memcpy(db->held.values + db->held.rows++ * columns, row, columns * sizeof *row);
+    db->held.sql = sql;
+    db->held.columns = columns;
+}
+
+void db_script(struct db *db, const char *sql) {
+    send_held_rows(db);
+    require(db, sqlite.exec(db->handle, sql, NULL, NULL, NULL));
 }
 
 static sqlite3_stmt *start(struct db *db, const char *sql, const struct db_value *args,
                            sqlite3_destructor_type keep_blobs) {
-    sqlite3_stmt *statement = prepare(db, sql);
-    for (int i = 0; args && args[i].type != DB_END; i++) {
-        require(db, args[i].type == DB_INT ? sqlite.bind_int64(statement, i + 1, args[i].number)
-                                           : sqlite.bind_blob(statement, i + 1, args[i].blob,
-                                                              (int)args[i].number, keep_blobs));
+    send_held_rows(db);
+    sqlite3_stmt *statement = prepare(db, sql, 0, 0);
+    for (size_t i = 0; args && args[i].type != DB_END; i++) {
+        bind_value(db, statement, i, args[i], keep_blobs);
     }
     return statement;
 }

@@ -39,6 +39,9 @@ void db_script(struct db *db, const char *sql);
 
 /* In these, `sql` is one statement in a string that lasts, and `args` is ARGS(...) or NULL. */
 void db_run(struct db *db, const char *sql, const struct db_value *args);
+/* As db_run for an "INSERT ... VALUES" that lacks its row. Rows are saved up and inserted together,
+ * which halves their cost. Any other call but db_next and the columns' sends them first. */
+void db_insert(struct db *db, const char *sql, const struct db_value *row);
 /* If the disk is full or read-only, this warns, undoes what is not committed and returns false. */
 bool db_try(struct db *db, const char *sql, const struct db_value *args);
 /* The first column of the first row, or 0. */

@@ -7,7 +7,7 @@
 #include "store/partial.h"
 
 /* A commit waits for the disk, so they come further apart as the run goes on. */
-#define FIRST_COMMIT_GAP (NANOS_PER_SECOND / 4)
+#define FIRST_COMMIT_GAP (NANOS_PER_SECOND / 16)
 #define LONGEST_COMMIT_GAP (4 * NANOS_PER_SECOND)
 /* Writing through a memory map leaves the time alone for a while. A small file that has rested
  * this many seconds is spared the question whether it has a writer. */

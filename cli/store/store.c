@@ -195,7 +195,7 @@ void store_open(struct store *store, const char *path) {
     db_script(db, db_is_writable(db) ? "BEGIN EXCLUSIVE" : "BEGIN");
     check_version(db);
     db_script(db, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = OFF;"
-                  "PRAGMA cell_size_check = ON; PRAGMA cache_size = -8192");
+                  "PRAGMA cell_size_check = ON; PRAGMA cache_size = -1024");
     read_header(store);
 }
 
