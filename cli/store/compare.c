@@ -29,7 +29,8 @@ void compare_result(struct comparison *comparison, const struct store *store,
     const struct stat *after = result->after;
     /* The pipeline may spare sound files a last look. One that is about to be blamed gets it. */
     struct stat now;
-    if (comparison->bad.count && path_stat(AT_FDCWD, result->path, &now, AT_SYMLINK_NOFOLLOW) == 0) {
+    if (comparison->bad.count &&
+        path_stat(AT_FDCWD, result->path, &now, AT_SYMLINK_NOFOLLOW) == 0) {
         after = &now;
     }
     /* A new change time alone, as from chmod or link, must not excuse damage. */

@@ -34,8 +34,8 @@ def test_store_by_another_name(lab, name):
 
 
 def test_every_algorithm(lab):
-    listed = [line.split()[0] for line in lab.run("list").text.splitlines()[1:] if line.strip()]
-    names = [n for n in listed if lab.run("dedup", "-a", n, lab.dir).code == 0]
+    table = lab.run("list").text.partition("\n\n")[0]
+    names = [line.split()[0] for line in table.splitlines()[1:]]
     assert {"blake3", "skein1024", "edonr224", "md5", "siphash", "shake128"} <= set(names)
     file = lab.dir / "f"
     for name in names + ["skein", "edonr"]:

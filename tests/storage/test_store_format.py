@@ -48,7 +48,8 @@ def test_version_1_can_be_sealed_again(version_1):
 
 def keyed_sum(lab, algorithm, key, data):
     options = ["--key-file", write(lab.copy / "key", key)] if key else []
-    return bytes.fromhex(lab.run("sum", "-a", algorithm, *options, data=data).text.split()[0])
+    line = lab.run("sum", "--tag", "-a", algorithm, *options, data=data).text
+    return bytes.fromhex(line.split()[-1])
 
 
 def guard(lab, blobs, integers):
