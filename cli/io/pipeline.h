@@ -35,6 +35,7 @@ struct block_plan {
      * which must divide block_len, and any other to block_len. */
     size_t pad_to;
     bool skip_bad_blocks; /* a read error in a regular file spoils one block, not the job */
+    bool skip_final_stat; /* saves a system call, but `changed` may then miss a change */
     bool drop_cache;      /* ask the system to read from the disk and not from its cache */
 };
 

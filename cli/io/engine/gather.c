@@ -120,6 +120,9 @@ static enum verdict read_blocks(struct worker *worker, struct task *task, struct
         output += batch_add_blocks(worker, &task->job, offset, len, output) * plan_digest_len(plan);
         wait = true;
     }
+    if (plan->skip_final_stat) {
+        return BATCHED;
+    }
     struct stat after;
     return fstat(source->fd, &after) == 0 && same_version(&task->file->submitted, &after) ? BATCHED
                                                                                           : GIVE_UP;
