@@ -282,7 +282,8 @@ int scrub_tree(struct tree *tree, const struct scrub_options *options) {
     struct scrub scrub = {
         .tree = tree, .store = store, .options = options, .reader = {on_blocks, on_result, &scrub}};
     store->checksum.plan.skip_bad_blocks = true;
-    store->checksum.plan.drop_cache = options->drop_cache;
+    store->checksum.plan.skip_final_stat = true;
+store->checksum.plan.drop_cache = options->drop_cache;
     if (options->copy_count) {
         catalog_check_all(store);
     }

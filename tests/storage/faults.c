@@ -6,7 +6,8 @@
  *   FAULT_FILE=PATH    the file, by its real path, that these apply to:
  *   FAULT_EIO=OFFSET     reading that byte fails until the file is written to
  *   FAULT_END=OFFSET     the file seems to end there
- *   FAULT_STOP=OFFSET    SIGSTOP before that byte is read for the FAULT_STOP_AT-th time (default 1)
+ *   FAULT_STOP=OFFSET    before that byte is read for the FAULT_STOP_AT-th time (default 1),
+ *                        says so on standard error and waits for standard input to end
  *   FAULT_LOG=PATH     appends a line for each step: the call, the file, and for a write its range
  */
 #include <dlfcn.h>
@@ -132,7 +133,8 @@ ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset) {
         return -1;
     }
     if (offset == stop && ++passes == setting("FAULT_STOP_AT", 1)) {
-        raise(SIGSTOP);
+        fputs("paused\n", stderr);
+ getchar();
     }
     /* As a disk does, it first gives what comes before the trouble. */
     const long marks[] = {stop, bad, end};

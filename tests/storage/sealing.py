@@ -108,10 +108,9 @@ class Lab:
         return self.finish(self.start(*args, **options), data)
 
     def start_stopped(self, *args, **options):
-        """Returns once an injected SIGSTOP has taken hold."""
+        """Returns once a read has reached FAULT_STOP. `finish` lets it go on."""
         process = self.start(*args, **options)
-        event = os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
-        assert event.si_code == os.CLD_STOPPED
+        assert process.stderr.readline() == b"paused\n"
         return process
 
     def seal(self, *args, **options):

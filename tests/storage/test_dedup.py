@@ -1,5 +1,4 @@
 import os
-import signal
 from collections import Counter
 
 import pytest
@@ -97,7 +96,6 @@ def test_matches_are_confirmed_byte_for_byte(lab, algorithm):
         fault={"FILE": second, "STOP": BLOCK, "STOP_AT": 2},
     )
     rot(second, BLOCK)
-    process.send_signal(signal.SIGCONT)
     outcome = lab.finish(process)
     assert (sets(outcome), outcome.summary["allocated_blocks"]) == ([["a", "c"]], 3)
 

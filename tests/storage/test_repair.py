@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 
 from sealing import BLOCK, SEALED_AT, flip, noise, rot, write
 
@@ -79,7 +78,6 @@ def test_edit_while_the_repair_is_under_way(lab):
         process = lab.start_stopped("scrub", "--repair-from", lab.copy, lab.dir, fault=fault)
         flip(file, 9)
         edited = file.read_bytes(), file.stat().st_mtime_ns
-        process.send_signal(signal.SIGCONT)
         assert "changed during the repair" in lab.finish(process).text
         assert lab.repair().found == {"f": "edited"}
         assert (file.read_bytes(), file.stat().st_mtime_ns) == edited

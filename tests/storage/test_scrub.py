@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 
 import pytest
 from sealing import BLOCK, SEALED_AT, flip, noise, rot, set_time, sql, write
@@ -154,7 +153,6 @@ def test_change_during_the_scrub(lab, meddle, status):
         rot(file, 0)
     process = lab.start_stopped("scrub", "--json", lab.dir, fault={"FILE": file, "STOP": BLOCK})
     meddle(file)
-    process.send_signal(signal.SIGCONT)
     assert lab.finish(process).found == {"f": status}
 
 

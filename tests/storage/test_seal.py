@@ -1,7 +1,6 @@
 import base64
 import mmap
 import os
-import signal
 import time
 
 import pytest
@@ -120,7 +119,6 @@ def test_file_written_during_the_seal_is_not_recorded(lab, keep_time):
     fault = {"FILE": file, "STOP": 10 * BLOCK}
     process = lab.start_stopped("seal", "--json", "--block-size", BLOCK, lab.dir, fault=fault)
     (rot if keep_time else flip)(file, 0, 19 * BLOCK)
-    process.send_signal(signal.SIGCONT)
     outcome = lab.finish(process)
     assert (outcome.code, outcome.found) == (1, {"f": "busy"})
     assert lab.scrub().found == {"f": "new"}

@@ -143,7 +143,6 @@ def test_second_run_is_kept_out(lab):
     first = lab.start_stopped("seal", lab.dir, fault=fault)
     rivals = [lab.start(command, lab.dir) for command in ("seal", "scrub")]
     outcomes = [lab.finish(rival) for rival in rivals]
-    first.send_signal(signal.SIGCONT)
     assert all(outcome.code == 2 and "another run" in outcome.errors for outcome in outcomes)
     assert lab.finish(first).code == 0
     assert lab.scrub().summary["intact"] == 3
