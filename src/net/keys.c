@@ -1,4 +1,5 @@
-/* Drawing, deriving and publishing keys: everything that writes to a context in use. */
+/* Drawing, deriving and publishing keys: everything that writes to a context in use. It runs
+ * rarely, so the helpers are kept out of line for the sake of firmware. */
 #include "net/chacha.h"
 #include "net/hosted.h"
 #include "net/state.h"
@@ -10,7 +11,7 @@
 
 /* The lock holds its owner's generation. A child process takes over one that was held across the
  * fork, which is safe because the owner had published either all or nothing. */
-static bool try_lock(net_state *net) {
+static NOINLINE bool try_lock(net_state *net) {
     uint32_t generation = process_generation();
     uint32_t holder = load_shared(&net->lock);
     bool held_here = holder != 0 && (holder >> 1 == generation || holder == 1 || generation == 0);
@@ -18,7 +19,7 @@ static bool try_lock(net_state *net) {
                                                      false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
 }
 
-static int lock(net_state *net) {
+static NOINLINE int lock(net_state *net) {
     if (!net->narrow) {
         return QUERN_ERR_KEY;
     }
@@ -32,7 +33,7 @@ static int lock(net_state *net) {
 
 static void unlock(net_state *net) { store_release(&net->lock, 0); }
 
-static bool draw(net_state *net, uint32_t *out, size_t count) {
+static NOINLINE bool draw(net_state *net, uint32_t *out, size_t count) {
     bool drawn = draw_words(net->entropy, net->entropy_arg, out, count);
     store_shared(&net->entropy_failures, net->entropy_failures + !drawn);
     return drawn;
@@ -51,7 +52,7 @@ static void derive(const net_state *net, uint32_t *schedule, size_t gap, const u
 }
 
 /* Returns the idle slot, as a copy of the live one. */
-static key_slot *begin_edit(net_state *net) {
+static NOINLINE key_slot *begin_edit(net_state *net) {
     const uint32_t *live = (const uint32_t *)&net->slots[net->live_slot != 0];
     key_slot *idle = &net->slots[net->live_slot == 0];
     /* A late reader that sees any of these stores must also see that its version is old. */
@@ -62,7 +63,7 @@ static key_slot *begin_edit(net_state *net) {
     return idle;
 }
 
-static void publish(net_state *net, key_slot *slot) {
+static NOINLINE void publish(net_state *net, key_slot *slot) {
     for (size_t side = 0; side < SIDES; side++) {
         net->narrow->prehash(slot->prehashed + side * ROW_WORDS, slot->tcp[IPV6] + side * ROW_WORDS,
                              slot->laddr);
@@ -97,7 +98,7 @@ static bool draw_fixed_keys(net_state *net) {
     return true;
 }
 
-static void schedule_rekey(net_state *net, uint64_t now_ns, uint64_t delay_ns) {
+static NOINLINE void schedule_rekey(net_state *net, uint64_t now_ns, uint64_t delay_ns) {
     uint64_t due = now_ns > UINT64_MAX - delay_ns ? UINT64_MAX : now_ns + delay_ns;
     store_release(&net->rekey_due[1], (uint32_t)(due >> 32));
     store_release(&net->rekey_due[0], (uint32_t)due);

@@ -1,7 +1,7 @@
 /* The way in to the TCP sequence number, which is in kernel_template.h. */
 #include "net/sequence.h"
 
-ALWAYS_INLINE int with_keys(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
+static inline int with_keys(net_state *net, quern_tcp_seq *out, const void *in, size_t n,
                             uint64_t now_ns, size_t family) {
     uint32_t clock = (uint32_t)clock_ticks(net, now_ns);
     if (n - 1 < net->narrow->few) {
