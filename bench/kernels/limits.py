@@ -123,13 +123,14 @@ def kernel_limit(tracer: Path, alg: str, kernel: str, lanes: int) -> Limit:
     """Subtracts a short run from a longer one, which leaves the cost of whole blocks."""
     code = disassemble(tracer)
     # The "ahead" kernels schedule up to eight blocks at once.
-    short, long = (8, 16) if "ahead" in kernel else (2, 4)
-    needs = []
-    for blocks in short, long:
-        block_len, *addresses = subprocess.check_output([tracer, alg, kernel, str(blocks)],
-                                                        text=True).split()
-        needs.append(cycles_needed([code[address] for address in addresses]))
-    per_block = {name: (needs[1][name] - needs[0][name]) / (long - short) for name in needs[0]}
+    size = 1024 if "ahead" in kernel else 256
+    runs = []
+    for length in size, 2 * size:
+        block_len, blocks, *addresses = subprocess.check_output([tracer, alg, kernel, str(length)],
+                                                                text=True).split()
+        runs.append((int(blocks), cycles_needed([code[address] for address in addresses])))
+    (few, short), (many, long) = runs
+    per_block = {name: (long[name] - short[name]) / (many - few) for name in long}
     bottleneck = max(per_block, key=lambda name: per_block[name])
     return Limit(per_block["dispatch"] * WIDTHS["dispatch"],
                  per_block[bottleneck] / (int(block_len) * lanes), bottleneck)

@@ -1,7 +1,7 @@
-/* kernel_trace ALG KERNEL BLOCKS
+/* kernel_trace ALG KERNEL BYTES
  *
- * Hashes a message of that many blocks in each of the kernel's lanes. Prints the block length, then
- * the address of every instruction executed, in order. */
+ * Hashes that many bytes, rounded up to whole blocks, in each of the kernel's lanes. Prints the
+ * block length and count, then the address of every instruction executed, in order. */
 #include <quern/quern.h>
 
 #include <err.h>
@@ -48,12 +48,12 @@ static _Noreturn void hash_under_trace(const quern_alg *alg, size_t lanes, size_
 
 int main(int argc, char **argv) {
     if (argc != 4) {
-        errx(2, "usage: kernel_trace ALG KERNEL BLOCKS");
+        errx(2, "usage: kernel_trace ALG KERNEL BYTES");
     }
     const quern_alg *alg = quern_alg_find(argv[1]);
     size_t lanes = pin_kernel(alg, argv[2])->lanes;
     size_t block_len = quern_alg_describe(alg)->block_len;
-    size_t blocks = strtoul(argv[3], NULL, 10);
+    size_t blocks = (strtoul(argv[3], NULL, 10) + block_len - 1) / block_len;
     if (lanes > MAX_LANES || blocks > MAX_LEN / block_len) {
         errx(2, "at most %d lanes of %d bytes", MAX_LANES, MAX_LEN);
     }
@@ -69,7 +69,7 @@ int main(int argc, char **argv) {
     if (child == 0) {
         hash_under_trace(alg, lanes, blocks * block_len);
     }
-    printf("%zu\n", block_len);
+    printf("%zu %zu\n", block_len, blocks);
     int status = 1;
     while (waitpid(child, &status, 0) == child && WIFSTOPPED(status)) {
         int signal = WSTOPSIG(status);
