@@ -30,8 +30,10 @@ class Cell:
         """Whether it falls short of its target by more than noise."""
         return self.share_of_target < 1 - NOISE
 
-    def describe(self) -> str:
-        return ", ".join(f"{name} {value}" for name, value in self.labels.items() if value != "-")
+    def describe(self, leave_out: Sequence[str] = ()) -> str:
+        return ", ".join(f"{name} {value}" if value[:1].isdigit() else value
+                         for name, value in self.labels.items()
+                         if value != "-" and name not in leave_out)
 
 
 @dataclass(frozen=True)

@@ -70,8 +70,9 @@ def curves(cells: list[Cell], along: str, title: str, ticks: list[str]) -> Figur
         axes.set_ylim(bottom=0)
         axes.set_title(TITLES[alg], fontsize=10)
         axes.grid(alpha=0.25)
-    chart.suptitle(title, x=0.01, y=0.99, ha="left", fontweight="bold")
-    chart.get_layout_engine().set(rect=(0, 0.05, 1, 0.95))
+    chart.suptitle(title, x=0.01, ha="left", fontweight="bold")
+    # A blank caption reserves the legend's room.
+    chart.supxlabel(" ", fontsize=16)
     chart.legend(legend.values(), legend.keys(), loc="lower center", ncols=len(legend))
     return chart
 

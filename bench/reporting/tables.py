@@ -17,6 +17,7 @@ NUMBER = re.compile(r"\**[\d.]|$")
 
 def figure(value: float) -> str:
     """Three significant digits, with no exponent."""
+    value = float(f"{value:.3g}") if value < 1000 else value
     return f"{value:.{max(0, 2 - math.floor(math.log10(value)))}f}" if value > 0 else "0"
 
 
@@ -54,8 +55,13 @@ def arrange(cells: list[Cell], labels: Sequence[str],
             filters: Mapping[str, Sequence[str]]) -> list[tuple[str, ...]]:
     """Combinations of labels, in the order of the filters and then of the cells."""
     keys = list(dict.fromkeys(key_of(cell, labels) for cell in cells))
-    orders = [filters.get(name, [key[i] for key in keys]) for i, name in enumerate(labels)]
-    return sorted(keys, key=lambda key: [order.index(value) for order, value in zip(orders, key)])
+
+    def rank(key: tuple[str, ...], depth: int) -> int:
+        if labels[depth] in filters:
+            return filters[labels[depth]].index(key[depth])
+        return [other[:depth + 1] for other in keys].index(key[:depth + 1])
+
+    return sorted(keys, key=lambda key: [rank(key, depth) for depth in range(len(labels))])
 
 
 def badness(cell: Cell) -> tuple[bool, float]:
@@ -99,7 +105,7 @@ def targets_table(cells: list[Cell]) -> str:
     groups = defaultdict(list)
     for cell in cells:
         if cell.target:
-            build = [cell.labels[name] for name in ("compiler", "cpu") if name in cell.labels]
+            build = [cell.labels["compiler"], cell.labels["cpu"]] if "cpu" in cell.labels else []
             groups[", ".join([cell.suite, *build])].append(cell)
     rows = []
     for name, group in groups.items():
@@ -111,7 +117,8 @@ def targets_table(cells: list[Cell]) -> str:
 
 def misses_table(cells: list[Cell], options: dict[str, list[str]]) -> str:
     limit = int(options.pop("limit", ["10"])[0])
-    rows = [[cell.describe(), *(field_text(cell, field) for field in ("peer", "ratio", "target"))]
+    rows = [[cell.describe(leave_out=[*options, "against"]),
+             *(field_text(cell, field) for field in ("peer", "ratio", "target"))]
             for cell in worst_first(select(cells, options))[:limit]]
     return markdown(["Cell", "Against", "Ratio", "Target"], rows) if rows else "None.\n"
 
