@@ -2,7 +2,7 @@
  *
  * No call allocates, blocks, needs set-up or keeps a pointer it was given. Sizes count bytes, and a
  * pointer may be NULL when its size is 0. Buffers need no alignment. Threads may share a context
- * as long as none of them changes it.
+ * as long as none of them changes it. A call uses at most 64 KiB of stack.
  */
 #ifndef QUERN_QUERN_H
 #define QUERN_QUERN_H

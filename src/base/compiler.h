@@ -16,6 +16,8 @@
 #define HOOK ALWAYS_INLINE
 #endif
 
+#define ROLLED _Pragma("GCC unroll 1")
+
 /* Unrolls a loop of constant length in full, so that its indices and table entries become
  * registers and immediates. Instrumented builds define QUERN_ROLLED: they would take minutes. */
 #if defined(QUERN_ROLLED) || defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)

@@ -47,7 +47,7 @@ unsigned quern_cpu_decode_x86(const x86_identity *id) {
 /* Each CPUID traps to the hypervisor in a virtual machine, so there are only three. */
 static unsigned detect(void) {
     x86_identity id = {0};
-    uint32_t last_leaf = __get_cpuid_max(0, &id.vendor_ebx);
+    uint32_t last_leaf = (uint32_t)__get_cpuid_max(0, &id.vendor_ebx);
     uint32_t unused[2];
     if (last_leaf >= 1) {
         __cpuid(1, id.leaf1_eax, unused[0], id.leaf1_ecx, unused[1]);

@@ -91,15 +91,22 @@ size_t quern_hash(const quern_alg *alg, void *out, const void *in, size_t len) {
     return alg->info.out_len;
 }
 
-/* If not, a plain loop saves the scheduler's work. */
-static bool gains_from_lanes(const engine *e, size_t count) {
-    return count > 1 && (kernel_for(e->family, min_size(count, ENDLESS))->info.lanes > 1 ||
-                         e == &quern_blake3_engine || e == &quern_blake2bp_engine ||
-                         e == &quern_blake2sp_engine);
+/* If not, a plain loop is faster. The tree hashes find lanes within a message too. */
+static bool gains_from_lanes(const quern_alg *alg, const quern_buf *in, size_t count) {
+    const engine *e = alg->engine;
+    if (count < 2) {
+        return false;
+    }
+    if (e == &quern_blake2bp_engine || e == &quern_blake2sp_engine ||
+        (e == &quern_blake3_engine && (!in || in[0].len > 1024))) {
+        return true;
+    }
+    return quern_lanes_pay(e->family, alg->info.block_len, in, count);
 }
 
-static void finish_jobs(const engine *e, const jobs *all) {
-    if (gains_from_lanes(e, all->count)) {
+static void finish_jobs(const quern_alg *alg, const jobs *all) {
+    const engine *e = alg->engine;
+    if (gains_from_lanes(alg, all->in, all->count)) {
         e->finish_many(all);
         return;
     }
@@ -111,7 +118,7 @@ static void finish_jobs(const engine *e, const jobs *all) {
 
 void quern_batch(const quern_ctx *start, void *out, const quern_buf *in, size_t n) {
     const stream *s = (const stream *)start;
-    finish_jobs(s->alg->engine, &(jobs){.count = n, .start = s, .out = out, .in = in});
+    finish_jobs(s->alg, &(jobs){.count = n, .start = s, .out = out, .in = in});
 }
 
 const quern_alg *quern_ctx_alg(const quern_ctx *ctx) { return ((const stream *)ctx)->alg; }
@@ -129,7 +136,7 @@ void quern_update_many(quern_ctx *const *ctx, const quern_buf *in, size_t n) {
     for (size_t count = 0; n; ctx += count, in += count, n -= count) {
         const engine *e = quern_ctx_alg(ctx[0])->engine;
         count = same_alg_run(ctx, n);
-        if (gains_from_lanes(e, count)) {
+        if (gains_from_lanes(quern_ctx_alg(ctx[0]), in, count)) {
             e->update_many(&(jobs){.count = count, .streams = ctx, .in = in});
             continue;
         }
@@ -142,7 +149,6 @@ void quern_update_many(quern_ctx *const *ctx, const quern_buf *in, size_t n) {
 void quern_final_many(quern_ctx *const *ctx, void *const *out, size_t n) {
     for (size_t count = 0; n; ctx += count, out += count, n -= count) {
         count = same_alg_run(ctx, n);
-        finish_jobs(quern_ctx_alg(ctx[0])->engine,
-                    &(jobs){.count = count, .streams = ctx, .outs = out});
+        finish_jobs(quern_ctx_alg(ctx[0]), &(jobs){.count = count, .streams = ctx, .outs = out});
     }
 }

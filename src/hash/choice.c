@@ -61,6 +61,24 @@ const kernel *quern_choose_kernel(family id, size_t live) {
     return best;
 }
 
+bool quern_lanes_pay(family id, size_t block_len, const quern_buf *in, size_t count) {
+    enum { FIXED_COST = 130, COST_A_LANE = 12, PLENTY = 16, LONG = 1 << 16 };
+    const kernel *together = kernel_for(id, min_size(count, ENDLESS));
+    const kernel *alone = kernel_for(id, 1);
+    size_t lanes = together->info.lanes;
+    if (lanes == 1 || count >= PLENTY || together == alone) {
+        return lanes > 1;
+    }
+    size_t bytes = count * block_len;
+    for (size_t i = 0; in && i < count; i++) {
+        bytes += min_size(in[i].len, LONG);
+    }
+    unsigned profile = quern_cpu_profile();
+    size_t apart = min_size(count, lanes) * cost_on(alone, profile);
+    size_t saved_a_block = apart - min_size(apart, cost_on(together, profile));
+    return (uint64_t)saved_a_block * bytes > (FIXED_COST + COST_A_LANE * lanes) * count * block_len;
+}
+
 void quern_run_together(family id, uint8_t *const *states, const uint8_t *const *data, size_t count,
                         size_t blocks, size_t stride) {
     while (count) {

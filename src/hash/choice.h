@@ -4,6 +4,7 @@
 
 #include <quern/quern.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 #include "base/compiler.h"
 #include "kernel/kernel.h"
@@ -29,6 +30,9 @@ ALWAYS_INLINE const kernel *kernel_for(family id, size_t live) {
     const kernel *chosen = atomic_load_explicit(&quern_choices[id][live], memory_order_relaxed);
     return LIKELY(chosen) ? chosen : quern_choose_kernel(id, live);
 }
+
+/* Whether lanes save more on these messages than the scheduler and its transposing cost. */
+bool quern_lanes_pay(family id, size_t block_len, const quern_buf *in, size_t count);
 
 /* Advances `count` states by the same number of blocks. */
 void quern_run_together(family id, uint8_t *const *states, const uint8_t *const *data, size_t count,

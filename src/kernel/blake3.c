@@ -34,7 +34,7 @@ KERNEL {
             }
             v[w][15] = flags & 0xff;
         }
-        blake_rounds(v, block);
+        blake_rounds(v, block, data, offset);
         FOR_WAYS (w) {
             FOR_EACH (i, WHOLE_OUTPUT ? 8 : 0) {
                 h[w][8 + i] = h[w][i] ^ v[w][8 + i];

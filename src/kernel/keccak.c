@@ -67,15 +67,22 @@ ALWAYS_INLINE void absorb_block(word *a, const uint8_t *const *data, size_t offs
     }
 }
 
+/* With 32 registers the state stays in them, and each turn of the loop costs moves to restore their
+ * order. */
+enum { UNROLLING = HAS_TERNARY_LOGIC ? 8 : 2 };
+
 KERNEL {
     word a[KECCAK_WORDS];
     load_state(a, states, KECCAK_WORDS);
     FOR_BLOCKS (offset) {
         absorb_block(a, data, offset, stride / 8);
-        for (size_t i = 0; i < 24; i += 2) {
-            word between[25];
-            keccak_round(between, a, round_constants[i]);
-            keccak_round(a, between, round_constants[i + 1]);
+        ROLLED for (size_t first = 0; first < 24; first += UNROLLING) {
+            const scalar *constants = in_memory(round_constants) + first;
+            FOR_EACH (i, UNROLLING / 2) {
+                word between[25];
+                keccak_round(between, a, constants[2 * i]);
+                keccak_round(a, between, constants[2 * i + 1]);
+            }
         }
     }
     store_state(states, a, KECCAK_WORDS);

@@ -13,7 +13,7 @@ static const uint32_t sines[64] = {
     0xf4292244, 0x432aff97, 0xab9423a7, 0xfc93a039, 0x655b59c3, 0x8f0ccc92, 0xffeff47d, 0x85845dd1,
     0x6fa87e4f, 0xfe2ce6e0, 0xa3014314, 0x4e0811a1, 0xf7537e82, 0xbd3af235, 0x2ad7d2bb, 0xeb86d391};
 
-ALWAYS_INLINE void step(word *v, const word *block, size_t i) {
+ALWAYS_INLINE void step(word *v, const word *block, size_t i, scalar constant) {
     static const uint8_t rotations[4][4] = {
         {7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
     const size_t picks[4] = {i, 5 * i + 1, 3 * i + 5, 7 * i};
@@ -21,7 +21,7 @@ ALWAYS_INLINE void step(word *v, const word *block, size_t i) {
     word b = v[(1 - i) % 4];
     word c = v[(2 - i) % 4];
     word d = v[(3 - i) % 4];
-    word sum = settled(v[-i % 4] + block[picks[round] % 16] + sines[i]);
+    word sum = settled(v[-i % 4] + settled(block[picks[round] % 16] + constant));
     if (round == 0) {
         sum += choose(b, c, d);
     } else if (round == 1) {
@@ -42,6 +42,7 @@ KERNEL {
     FOR_BLOCKS (offset) {
         word block[WAYS][16];
         word v[WAYS][4];
+        const scalar *constants = in_memory(sines);
         FOR_WAYS (w) {
             load_le(block[w], data + w * LANES, offset, 16);
             FOR_EACH (i, 4) {
@@ -49,8 +50,9 @@ KERNEL {
             }
         }
         FOR_EACH (i, 64) {
+            prefetch_share(data, offset, 64, i, 64);
             FOR_WAYS (w) {
-                step(v[w], block[w], i);
+                step(v[w], block[w], i, constants[i]);
             }
         }
         FOR_WAYS (w) {

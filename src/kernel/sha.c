@@ -8,31 +8,50 @@
 #include "kernel/sha2_steps.h"
 #endif
 
+typedef struct {
+    word v[CHAIN_WORDS];
+    word schedule[16];
+} working;
+
+/* `first` is a multiple of PERIOD. */
+ALWAYS_INLINE void run_round(working *ways, size_t first, size_t i, bool extend) {
+    FOR_WAYS (w) {
+        ROUND(word, ways[w].v, i, settled(ways[w].schedule[i % 16] + round_constant(first, i)));
+        if (extend) {
+            extend_schedule(ways[w].schedule, i + 16);
+        }
+    }
+}
+
 KERNEL {
+    /* Where the rounds repeat, a loop keeps the code within the decoded-instruction cache. */
+    enum { LAST = ROUNDS - PERIOD };
     word h[WAYS][STATE_WORDS];
     FOR_WAYS (w) {
         load_state(h[w], states + w * LANES, STATE_WORDS);
     }
     FOR_BLOCKS (offset) {
-        word schedule[WAYS][16];
-        word v[WAYS][CHAIN_WORDS];
+        working ways[WAYS];
         FOR_WAYS (w) {
-            load_be(schedule[w], data + w * LANES, offset, 16);
+            load_be(ways[w].schedule, data + w * LANES, offset, 16);
             FOR_EACH (i, CHAIN_WORDS) {
-                v[w][i] = h[w][i];
+                ways[w].v[i] = h[w][i];
             }
         }
-        FOR_EACH (i, ROUNDS) {
-            FOR_WAYS (w) {
-                if (i >= 16) {
-                    extend_schedule(schedule[w], i);
-                }
-                ROUND(word, v[w], i, schedule[w][i % 16] + round_constant(i));
+        ROLLED for (size_t first = 0; first != LAST; first += PERIOD) {
+            FOR_EACH (i, PERIOD) {
+                run_round(ways, first, i, true);
             }
+        }
+        FOR_EACH (i, PERIOD) {
+            if (WAYS == 1) {
+                prefetch_share(data, offset, 16 * WORD_BYTES, i, PERIOD);
+            }
+            run_round(ways, LAST, i, i + 16 < PERIOD);
         }
         FOR_WAYS (w) {
             FOR_EACH (i, CHAIN_WORDS) {
-                h[w][i] += v[w][i];
+                h[w][i] += ways[w].v[i];
             }
         }
     }

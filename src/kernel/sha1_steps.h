@@ -5,11 +5,11 @@
 #include "kernel/states.h"
 #include "lane/word.h"
 
-enum { STATE_WORDS = SHA1_WORDS, CHAIN_WORDS = 5, ROUNDS = 80 };
+enum { STATE_WORDS = SHA1_WORDS, CHAIN_WORDS = 5, ROUNDS = 80, PERIOD = 80 };
 
-ALWAYS_INLINE scalar round_constant(size_t i) {
+ALWAYS_INLINE scalar round_constant(size_t first, size_t i) {
     static const uint32_t constants[4] = {0x5a827999, 0x6ed9eba1, 0x8f1bbcdc, 0xca62c1d6};
-    return constants[i / 20];
+    return constants[(first + i) / 20];
 }
 
 /* Makes schedule word i, from 16 on, in a ring of the last 16. */

@@ -6,9 +6,11 @@
 #include "kernel/states.h"
 #include "lane/word.h"
 
-enum { STATE_WORDS = SHA2_WORDS, CHAIN_WORDS = 8, ROUNDS = COUNT_OF(sha2_constants) };
+enum { STATE_WORDS = SHA2_WORDS, CHAIN_WORDS = 8, ROUNDS = COUNT_OF(sha2_constants), PERIOD = 16 };
 
-ALWAYS_INLINE scalar round_constant(size_t i) { return sha2_constants[i]; }
+ALWAYS_INLINE scalar round_constant(size_t first, size_t i) {
+    return (in_memory(sha2_constants) + first)[i];
+}
 
 #define BIG_SIGMA(x, p, q, r) xor3(rotr(x, p), rotr(x, q), rotr(x, r))
 #define SMALL_SIGMA(x, p, q, shift) xor3(rotr(x, p), rotr(x, q), (x) >> (shift))
@@ -23,16 +25,23 @@ ALWAYS_INLINE void extend_schedule(word *w, size_t i) {
     w[i % 16] = settled(older) + SMALL_SIGMA1(w[(i - 2) % 16]);
 }
 
+/* Adding d before the parts that wait for e, and taking it out again for a, costs an operation and
+ * saves a step of latency. That pays only where units stand idle. */
+#define LATENCY_BOUND(type) (WAYS == 1 && (HAS_TERNARY_LOGIC || sizeof(type) < LANE_BYTES))
+
 /* The eight variables rotate through v. `input` is the schedule word plus the constant. */
 #define VARIABLE(v, i, n) (v)[((n) - (i)) % 8]
 #define ROUND(type, v, i, input)                                                                   \
     do {                                                                                           \
         type a = VARIABLE(v, i, 0);                                                                \
+        type d = VARIABLE(v, i, 3);                                                                \
         type e = VARIABLE(v, i, 4);                                                                \
         type sum = settled(VARIABLE(v, i, 7) + (input));                                           \
+        sum = LATENCY_BOUND(type) ? settled(sum + d) : sum;                                        \
         sum = settled(sum + choose(e, VARIABLE(v, i, 5), VARIABLE(v, i, 6)));                      \
         sum = settled(sum + BIG_SIGMA1(e));                                                        \
-        VARIABLE(v, i, 3) += sum;                                                                  \
+        VARIABLE(v, i, 3) = LATENCY_BOUND(type) ? sum : sum + d;                                   \
+        sum = LATENCY_BOUND(type) ? settled(sum - d) : sum;                                        \
         sum = settled(sum + majority(a, VARIABLE(v, i, 1), VARIABLE(v, i, 2)));                    \
         VARIABLE(v, i, 7) = sum + BIG_SIGMA0(a);                                                   \
     } while (0)

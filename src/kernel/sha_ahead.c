@@ -9,24 +9,34 @@
 #include "kernel/sha2_steps.h"
 #endif
 
-/* Runs the rounds of one lane's block. Given the blocks' words, it also fills `inputs` for every
- * lane as it goes, in the shadow of the rounds. */
+/* PERIOD rounds of one lane's block. Given the schedule, it also makes every lane's inputs 16
+ * rounds ahead, in the shadow of the integer work. */
+ALWAYS_INLINE void run_period(scalar *v, word *inputs, size_t lane, size_t first, word *schedule,
+                              size_t extended) {
+    const scalar *mine = in_memory((const scalar *)(inputs + first) + lane);
+    FOR_EACH (i, PERIOD) {
+        ROUND(scalar, v, i, mine[i * LANES]);
+        if (i < extended) {
+            extend_schedule(schedule, i + 16);
+            inputs[first + i + 16] = schedule[i % 16] + round_constant(first, i + 16);
+        }
+    }
+}
+
 ALWAYS_INLINE void compress(scalar *h, word *inputs, size_t lane, word *schedule) {
-    /* Volatile keeps these plain loads; extracting them from registers is slower. */
-    const volatile scalar *mine = (const scalar *)inputs + lane;
+    const size_t last = schedule ? ROUNDS - PERIOD : ROUNDS;
     scalar v[CHAIN_WORDS];
     FOR_EACH (i, CHAIN_WORDS) {
         v[i] = h[i];
     }
     FOR_EACH (i, schedule ? 16 : 0) {
-        inputs[i] = schedule[i] + round_constant(i);
+        inputs[i] = schedule[i] + round_constant(0, i);
     }
-    FOR_EACH (i, ROUNDS) {
-        ROUND(scalar, v, i, mine[i * LANES]);
-        if (schedule && i + 16 < ROUNDS) {
-            extend_schedule(schedule, i + 16);
-            inputs[i + 16] = schedule[i % 16] + round_constant(i + 16);
-        }
+    ROLLED for (size_t first = 0; first != last; first += PERIOD) {
+        run_period(v, inputs, lane, first, schedule, schedule ? PERIOD : 0);
+    }
+    if (schedule) {
+        run_period(v, inputs, lane, last, schedule, PERIOD - 16);
     }
     FOR_EACH (i, CHAIN_WORDS) {
         h[i] += v[i];
@@ -35,22 +45,13 @@ ALWAYS_INLINE void compress(scalar *h, word *inputs, size_t lane, word *schedule
 
 KERNEL {
     scalar *h = (void *)states[0];
-    const uint8_t *next = data[0];
-    for (;; next += LANES * stride, blocks -= LANES) {
-        size_t count = min_size(blocks, LANES);
-        const uint8_t *places[LANES];
-        FOR_EACH (lane, LANES) {
-            places[lane] = lane < count ? next + lane * stride : next;
-        }
+    for (size_t done = 0; done < blocks; done += LANES) {
         word schedule[16];
         word inputs[ROUNDS];
+        const uint8_t *places[LANES];
+        size_t count = consecutive_places(places, data[0] + done * stride, blocks - done, stride);
         load_be(schedule, places, 0, 16);
         compress(h, inputs, 0, schedule);
-        for (size_t lane = 1; lane < count; lane++) {
-            compress(h, inputs, lane, NULL);
-        }
-        if (blocks == count) {
-            return;
-        }
+        ROLLED for (size_t lane = 1; lane < count; lane++) { compress(h, inputs, lane, NULL); }
     }
 }

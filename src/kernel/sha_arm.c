@@ -40,7 +40,7 @@ ALWAYS_INLINE void extend_quads(quad *m, size_t i) {
 }
 
 ALWAYS_INLINE void step(quad *v, quad words, size_t i) {
-    quad input = words + round_constant(4 * i);
+    quad input = words + round_constant(0, 4 * i);
     uint32_t e = vgetq_lane_u32(v[1], 0);
     v[1] = vdupq_n_u32(vsha1h_u32(vgetq_lane_u32(v[0], 0)));
     v[0] = i < 5        ? vsha1cq_u32(v[0], e, input)

@@ -40,13 +40,16 @@ if(QUERN_VECTORS)
                 FILE arm512)
 endif()
 
-# Kernels order their own sums and choose their own vectors.
+# Kernels order their own operations and choose their own vectors.
 set(kernel_flags -O2 -fno-tree-vectorize -fno-tree-slp-vectorize)
 if(QUERN_SANITIZE OR NOT CMAKE_BUILD_TYPE MATCHES "^Rel")
   list(POP_FRONT kernel_flags)
 endif()
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  list(APPEND kernel_flags -fno-tree-reassoc)
+  list(APPEND kernel_flags -fno-tree-reassoc -fno-tree-ter)
+  if(QUERN_ARCH STREQUAL x86_64)
+    list(APPEND kernel_flags -fno-schedule-insns2)
+  endif()
 endif()
 
 set(family_rows "")

@@ -4,7 +4,30 @@
 
 #include "lane/word.h"
 
+/* Hardware prefetchers follow fewer streams than there are lanes. A kernel calls this at each of
+ * `steps` points in a block: requests made all at once would wait for each other. */
+ALWAYS_INLINE void prefetch_share(const uint8_t *const *data, size_t offset, size_t block_len,
+                                  size_t step, size_t steps) {
+    size_t lines = (block_len + 63) / 64;
+    size_t total = LANES * WAYS >= 8 ? LANES * WAYS * lines : 0;
+    size_t first = step * total / steps;
+    FOR_EACH (i, (step + 1) * total / steps - first) {
+        uintptr_t place = (uintptr_t)data[(first + i) / lines] + offset + (first + i) % lines * 64;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the buffer
+        __builtin_prefetch((const void *)(place + 2 * block_len));
+    }
+}
+
 #if LANE_BYTES
+
+/* Gives each lane one of a message's next blocks, and returns how many there were. */
+ALWAYS_INLINE size_t consecutive_places(const uint8_t **places, const uint8_t *first, size_t blocks,
+                                        size_t stride) {
+    FOR_EACH (lane, LANES) {
+        places[lane] = lane < blocks ? first + lane * stride : first;
+    }
+    return min_size(blocks, LANES);
+}
 
 #define STRIP_WORDS (16 / WORD_BYTES)
 #define STRIPS ((size_t)LANE_BYTES / 16)

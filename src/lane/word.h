@@ -76,6 +76,15 @@ ALWAYS_INLINE word vector_settled(word x) {
 #endif
 #define settled(x) BY_TYPE(x, settled)(x)
 
+/* The same table, with its contents hidden from the compiler. GCC would otherwise send each
+ * constant through an integer register, which costs two vector slots more than a load. */
+ALWAYS_INLINE const scalar *in_memory(const scalar *table) {
+#if LANE_BYTES && !defined(QUERN_ROLLED)
+    __asm__("" : "+r"(table));
+#endif
+    return table;
+}
+
 /* Three-input logic. x is the operand that arrives last, and has the shortest path. */
 #if HAS_TERNARY_LOGIC
 /* The formula applied to these three bytes is its own truth table. */
