@@ -89,7 +89,8 @@ static void on_result(void *user, const char *path, const struct reading *readin
                       const struct job_result *result) {
     struct scrub *scrub = user;
     compare_result(&scrub->comparison, scrub->store, reading, result);
-    if (!reading->more_follows) {
+    scrub->comparison.written_to |= reading->known_edited;
+if (!reading->more_follows) {
         judge(scrub, path, &reading->record, result->before);
         compare_reset(&scrub->comparison);
     }
@@ -133,7 +134,8 @@ static void visit(void *user, const char *path, const struct stat *status,
     }
     struct reading reading = {.reader = &scrub->reader, .record = *record};
     if (is_plainly_edited(scrub, record, status)) {
-        /* Nothing is read, but the finding should come in its turn. */
+        /* It goes through the pipeline only so that the finding comes in its turn. */
+reading.known_edited = true;
         reading.first_block = (uint64_t)status->st_size / scrub->store->checksum.plan.block_len + 1;
     } else if (!scrub->schedule.everything) {
         if (record_runs(scrub->store, record)) {
@@ -283,7 +285,7 @@ int scrub_tree(struct tree *tree, const struct scrub_options *options) {
         .tree = tree, .store = store, .options = options, .reader = {on_blocks, on_result, &scrub}};
     store->checksum.plan.skip_bad_blocks = true;
     store->checksum.plan.skip_final_stat = true;
-store->checksum.plan.drop_cache = options->drop_cache;
+    store->checksum.plan.drop_cache = options->drop_cache;
     if (options->copy_count) {
         catalog_check_all(store);
     }

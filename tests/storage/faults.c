@@ -134,7 +134,7 @@ ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset) {
     }
     if (offset == stop && ++passes == setting("FAULT_STOP_AT", 1)) {
         fputs("paused\n", stderr);
- getchar();
+        getchar();
     }
     /* As a disk does, it first gives what comes before the trouble. */
     const long marks[] = {stop, bad, end};
