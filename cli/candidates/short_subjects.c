@@ -91,9 +91,12 @@ static uint32_t call_isn4(struct subject *self, uint32_t input) {
 
 static uint32_t call_isn6(struct subject *self, uint32_t input) {
     typedef uint32_t address __attribute__((vector_size(16)));
-    quern_tuple6 tuple = {.laddr = {0x20, 0x01, 0x0d, 0xb8}, .lport = {0, 80}, .rport = {0xc0, 0}};
+    static const uint8_t laddr[16] = {0x20, 0x01, 0x0d, 0xb8, [15] = 2};
+    quern_tuple6 tuple;
     put_words(&input, input, 0, sizeof input);
+    memcpy(tuple.laddr, laddr, sizeof laddr);
     memcpy(tuple.raddr, &(address){input}, sizeof tuple.raddr);
+    put_words((char *)&tuple + offsetof(quern_tuple6, lport), 0x00c05000, 0, 4);
     quern_tcp_seq seq;
     return quern_tcp_seq6(&self->net, &seq, &tuple, 1, 0) == 0 ? seq.isn : 0;
 }
