@@ -12,6 +12,7 @@ static unsigned online_cpus(void) {
 
 #if defined(__linux__) && !defined(QUERN_POSIX_ONLY)
 
+#include <dirent.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -101,10 +102,9 @@ unsigned system_cpu_count(void) {
     return count;
 }
 
-bool system_disk_spins(dev_t device) {
-    char folder[64];
+/* `folder` is the device's link in /sys. */
+static bool device_spins(const char *folder) {
     char text[PATH_MAX];
-    snprintf(folder, sizeof folder, "/sys/dev/block/%u:%u", major(device), minor(device));
     ssize_t len = readlink(folder, text, sizeof text - 1);
     if (len < 0) {
         return false;
@@ -114,9 +114,31 @@ bool system_disk_spins(dev_t device) {
     if (strstr(text, "/virtio") || strstr(text, "/vbd-")) {
         return false;
     }
+    /* RAID, LVM and encryption inherit that claim, so ask the disks under them. */
+    bool stacked = false, spins = false;
+    snprintf(text, sizeof text, "%s/slaves", folder);
+    DIR *disks = opendir(text);
+    for (const struct dirent *disk; disks && !spins && (disk = readdir(disks));) {
+        if (disk->d_name[0] != '.') {
+            char lower[NAME_MAX + 32];
+            snprintf(lower, sizeof lower, "/sys/class/block/%s", disk->d_name);
+            stacked = true;
+            spins = device_spins(lower);
+        }
+    }
+    if (disks) {
+        closedir(disks);
+    }
     /* A partition's queue is its parent's. */
-    return *read_setting(text, 2, folder, "queue/rotational") == '1' ||
-           *read_setting(text, 2, folder, "../queue/rotational") == '1';
+    return stacked ? spins
+                   : *read_setting(text, 2, folder, "queue/rotational") == '1' ||
+                         *read_setting(text, 2, folder, "../queue/rotational") == '1';
+}
+
+bool system_disk_spins(dev_t device) {
+    char folder[64];
+    snprintf(folder, sizeof folder, "/sys/dev/block/%u:%u", major(device), minor(device));
+    return device_spins(folder);
 }
 
 ssize_t system_read_cached(int fd, void *buffer, size_t len, uint64_t offset) {

@@ -6,7 +6,9 @@
  *   ALLOC_AT                            the one allocation that fails, from 1
  *   INODE with EIO_AT, CUT_AT, GROW_AT  that file has a bad byte, or is halved or extended once a
  *                                       read reaches that byte
- *   BLIND, SPINS, ENOSPC                no cache-only reads; the disk rotates; fsync fails */
+ *   BLIND, SPINS, ENOSPC                no cache-only reads; the disk rotates; fsync fails
+ *   REAL_DISK                           nothing is cached; counts if the system says the disk
+ * rotates */
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -127,7 +129,7 @@ WRAP(ssize_t, system_read_cached, (int fd, void *buffer, size_t len, uint64_t of
         errno = EOPNOTSUPP;
         return -1;
     }
-    if (strikes("FAULT_MISS")) {
+    if (getenv("FAULT_REAL_DISK") || strikes("FAULT_MISS")) {
         errno = EAGAIN;
         return -1;
     }
@@ -135,8 +137,8 @@ WRAP(ssize_t, system_read_cached, (int fd, void *buffer, size_t len, uint64_t of
 }
 
 WRAP(bool, system_disk_spins, (dev_t device)) {
-    (void)device;
-    return strikes("FAULT_SPINS");
+    return getenv("FAULT_REAL_DISK") ? count(__real_system_disk_spins(device))
+                                     : strikes("FAULT_SPINS");
 }
 
 WRAP(int, fsync, (int fd)) {

@@ -59,6 +59,13 @@ def test_several_algorithms(quern, tree):
         for name in names for tag, new in tags.items())
 
 
+def test_several_algorithms_share_one_file_between_threads(quern, tmp_path):
+    data = write(tmp_path / "f", 10 * MIB + 3).read_bytes()
+    algs = ["md5", "sha1", "sha256"]
+    text = output(quern, "sum", "-j4", "-a", ",".join(algs), "f", "-", input=data)
+    assert text.split()[3::4] == [hashlib.new(alg, data).hexdigest() for alg in algs] * 2
+
+
 @pytest.mark.parametrize("size", [10, 200 * KIB])
 def test_a_long_digest(quern, tmp_path, size):
     digest = hashlib.shake_128(write(tmp_path / "f", size).read_bytes()).hexdigest(1000)

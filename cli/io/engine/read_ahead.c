@@ -10,6 +10,8 @@ enum { SLOTS = 8, SLOT_LEN = 256 << 10 };
 struct read_ahead {
     pthread_t thread;
     struct source source;
+    quern_ctx *contexts;
+    size_t first_context, context_count;
     pthread_mutex_t lock;
     pthread_cond_t filled_one, freed_half;
     unsigned first, filled; /* the consumer's slot is the first, and counts as filled */
@@ -28,6 +30,9 @@ static void *read_slots(void *argument) {
         struct slot *slot = &reader->slots[index];
         slot->error = source_read(&reader->source, slot->bytes, SLOT_LEN, &slot->len, true);
         more = !slot->error && slot->len == SLOT_LEN;
+        for (size_t i = reader->first_context; i < reader->context_count; i++) {
+            quern_update(&reader->contexts[i], slot->bytes, slot->len);
+        }
 
         pthread_mutex_lock(&reader->lock);
         reader->filled++;
@@ -48,12 +53,16 @@ static void destroy(struct read_ahead *reader) {
     free(reader);
 }
 
-struct read_ahead *read_ahead_start(const struct source *source) {
+struct read_ahead *read_ahead_start(const struct source *source, quern_ctx *contexts,
+                                    size_t count) {
     struct read_ahead *reader = aligned_alloc(_Alignof(struct read_ahead), sizeof *reader);
     if (!reader) {
         return NULL;
     }
     reader->source = *source;
+    reader->contexts = contexts;
+    reader->first_context = count > 1 ? count / 2 : count;
+    reader->context_count = count;
     reader->first = reader->filled = 0;
     reader->holding = reader->stopping = false;
     pthread_mutex_init(&reader->lock, NULL);
@@ -65,6 +74,10 @@ struct read_ahead *read_ahead_start(const struct source *source) {
     }
     system_move_elsewhere(reader->thread);
     return reader;
+}
+
+bool read_ahead_updates(const struct read_ahead *reader, size_t index) {
+    return reader && index >= reader->first_context;
 }
 
 int read_ahead_next(struct read_ahead *reader, quern_buf *piece, bool *last) {

@@ -6,8 +6,11 @@
 
 struct read_ahead;
 
-/* Reads on from a copy of the source. NULL if memory or threads are short. */
-struct read_ahead *read_ahead_start(const struct source *source);
+/* Reads on from a copy of the source. Of several contexts it also updates some, which are its own
+ * until the last piece or the stop. NULL if memory or threads are short. */
+struct read_ahead *read_ahead_start(const struct source *source, quern_ctx *contexts, size_t count);
+/* Whether that context is one of those. Takes NULL too. */
+bool read_ahead_updates(const struct read_ahead *reader, size_t index);
 /* The piece lasts until the next call. There must be none after an error or the `last` piece. */
 int read_ahead_next(struct read_ahead *reader, quern_buf *piece, bool *last);
 /* Takes NULL too. */

@@ -55,7 +55,8 @@ static void count_bytes(struct pipeline *pipeline, size_t len) {
     show_progress(pipeline);
 }
 
-static struct read_ahead *start_reader(struct pipeline *pipeline, const struct source *source) {
+/* Returns whether a thread can be spared to read ahead. */
+static bool prepare_long_read(struct pipeline *pipeline, const struct source *source) {
     if (S_ISFIFO(source->status.st_mode)) {
         system_grow_pipe(source->fd);
     } else {
@@ -64,7 +65,7 @@ static struct read_ahead *start_reader(struct pipeline *pipeline, const struct s
     pthread_mutex_lock(&pipeline->lock);
     unsigned threads = crew_size(pipeline);
     pthread_mutex_unlock(&pipeline->lock);
-    return threads > 1 ? read_ahead_start(source) : NULL;
+    return threads > 1;
 }
 
 static int read_whole(struct pipeline *pipeline, struct task *task, struct source *source) {
@@ -81,8 +82,8 @@ static int read_whole(struct pipeline *pipeline, struct task *task, struct sourc
     task->size = 0;
     for (bool last = false; !last && !error && !pipeline->cancelled;) {
         quern_buf piece = {buffer, 0};
-        if (task->size == BYTES_BEFORE_A_READER) {
-            reader = start_reader(pipeline, source);
+        if (task->size == BYTES_BEFORE_A_READER && prepare_long_read(pipeline, source)) {
+            reader = read_ahead_start(source, contexts, job->start_count);
         }
         if (reader) {
             error = read_ahead_next(reader, &piece, &last);
@@ -91,7 +92,7 @@ static int read_whole(struct pipeline *pipeline, struct task *task, struct sourc
             error = source_read(source, buffer, PIECE_LEN, &piece.len, true);
             last = piece.len < PIECE_LEN;
         }
-        for (size_t i = 0; i < job->start_count; i++) {
+        for (size_t i = 0; i < job->start_count && !read_ahead_updates(reader, i); i++) {
             quern_update(&contexts[i], piece.data, piece.len);
         }
         if (job->consume && piece.len > 0) {

@@ -80,7 +80,7 @@ static quern_buf next_piece(struct worker *worker, struct stream *stream, uint8_
     return piece;
 }
 
-/* Hashes into each stream's `index`th context. False if none has that many. */
+/* Hashes into each stream's `index`th context. False if none had anything to do. */
 static bool hash_pieces(struct stream **streams, const quern_buf *pieces, uint8_t **outputs,
                         size_t count, size_t index) {
     quern_ctx *contexts[MAX_LANES], *finished[MAX_LANES];
@@ -93,8 +93,10 @@ static bool hash_pieces(struct stream **streams, const quern_buf *pieces, uint8_
             continue;
         }
         quern_ctx *context = &streams[i]->contexts[index];
-        contexts[live] = context;
-        inputs[live++] = pieces[i];
+        if (!read_ahead_updates(streams[i]->reader, index)) {
+            contexts[live] = context;
+            inputs[live++] = pieces[i];
+        }
         if (streams[i]->ended && !job->keep_contexts) {
             finished[finished_count] = context;
             digests[finished_count++] = outputs[i];
@@ -107,7 +109,7 @@ static bool hash_pieces(struct stream **streams, const quern_buf *pieces, uint8_
     if (finished_count > 0) {
         quern_final_many(finished, digests, finished_count);
     }
-    return live > 0;
+    return live > 0 || finished_count > 0;
 }
 
 void streams_advance(struct worker *worker, struct stream **streams, size_t count) {
@@ -125,7 +127,7 @@ void streams_advance(struct worker *worker, struct stream **streams, size_t coun
         index++;
     }
     for (size_t i = 0; i < count; i++) {
-        if (streams[i]->ended && streams[i]->task->job.keep_contexts) {
+        if (streams[i]->ended && !streams[i]->error && streams[i]->task->job.keep_contexts) {
             task_finish(streams[i]->task, streams[i]->contexts);
         }
     }

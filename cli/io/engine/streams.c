@@ -6,6 +6,7 @@
 
 enum {
     ROUNDS_PER_TURN = 4,
+    CONTEXTS_PER_STREAM = 16,
     BYTES_WORTH_A_THREAD = 1 << 20,
     BYTES_WORTH_A_READER = 8 << 20,
     URGENT_BYTES = 64 << 20,
@@ -48,7 +49,13 @@ void streams_rest(struct pipeline *pipeline, struct stream *stream) {
 }
 
 static bool can_open(const struct stream_pool *pool) {
-    return pool->unopened.count > 0 && (pool->open == 0 || pool->open < pool->limit);
+    if (pool->unopened.count == 0) {
+        return false;
+    }
+    /* Streams with very many contexts run out of memory before descriptors. */
+    const struct task *task = pool->unopened.entries->item;
+    size_t weight = (task->job.start_count + CONTEXTS_PER_STREAM - 1) / CONTEXTS_PER_STREAM;
+    return pool->open == 0 || pool->open * weight < pool->limit;
 }
 
 /* A task, and its stream if it has been opened. */
@@ -162,7 +169,8 @@ static bool share_out(struct pipeline *pipeline, struct stream *stream) {
     }
     if (remaining >= BYTES_WORTH_A_READER && !pipeline->unclaimed.first && !pipeline->sequential &&
         (pool->open + pool->unopened.count) * 2 <= pipeline->threads) {
-        stream->reader = read_ahead_start(&stream->source);
+        stream->reader =
+            read_ahead_start(&stream->source, stream->contexts, stream->task->job.start_count);
     }
     return false;
 }
