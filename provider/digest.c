@@ -53,24 +53,27 @@ static const OSSL_PARAM *digest_context_params(void *context, void *provider) {
     return params;
 }
 
+static bool allows_out_len(const struct digest *digest) {
+    const struct offer *offer = digest->offer;
+    if (!offer->xof && digest->out_len != offer->out_len) {
+        ERR_raise_data(ERR_LIB_PROV, PROV_R_NOT_XOF_OR_INVALID_LENGTH, "%s gives %zu bytes",
+                       offer->name, offer->out_len);
+        return false;
+    }
+    return true;
+}
+
 static int digest_set_context_params(void *context, const OSSL_PARAM params[]) {
     struct digest *digest = context;
     const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, OSSL_DIGEST_PARAM_XOFLEN);
     if (param == NULL) {
         param = OSSL_PARAM_locate_const(params, OSSL_DIGEST_PARAM_SIZE);
     }
-    size_t len = digest->out_len;
-    if (param != NULL && !OSSL_PARAM_get_size_t(param, &len)) {
+    if (param != NULL && !OSSL_PARAM_get_size_t(param, &digest->out_len)) {
         ERR_raise(ERR_LIB_PROV, PROV_R_FAILED_TO_GET_PARAMETER);
         return 0;
     }
-    if (len != digest->out_len && !digest->offer->xof) {
-        ERR_raise_data(ERR_LIB_PROV, PROV_R_NOT_XOF_OR_INVALID_LENGTH, "%s gives %zu bytes",
-                       digest->offer->name, digest->out_len);
-        return 0;
-    }
-    digest->out_len = len;
-    return 1;
+    return allows_out_len(digest);
 }
 
 static int digest_get_context_params(void *context, OSSL_PARAM params[]) {
@@ -130,7 +133,8 @@ static int digest_final(void *context, unsigned char *out, size_t *written, size
         ERR_raise(ERR_LIB_PROV, PROV_R_OUTPUT_BUFFER_TOO_SMALL);
         return 0;
     }
-    if (!takes_input(digest)) {
+    /* Newer OpenSSL carries on after a refused length, and would leave the output part filled. */
+    if (!takes_input(digest) || !allows_out_len(digest)) {
         return 0;
     }
     if (digest->offer->xof) {

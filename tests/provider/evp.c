@@ -18,7 +18,7 @@ static size_t blocks_freed_with_secret;
 
 static void *allocate(size_t len, const char *file, int line) {
     (void)file, (void)line;
-    return malloc(len);
+    return calloc(1, len);
 }
 
 static void *reallocate(void *block, size_t len, const char *file, int line) {
@@ -67,7 +67,7 @@ static void check_digest(const char *offered, const char *name) {
         CHECK(is_right(out, name, (quern_params){.out_len = ROOM}, 7));
         CHECK(!EVP_DigestUpdate(ctx, message, 1));
     } else {
-        CHECK(!EVP_DigestFinalXOF(ctx, out, ROOM));
+        CHECK(!EVP_DigestFinalXOF(ctx, out, ROOM) && !EVP_DigestFinal_ex(ctx, out, NULL));
     }
 
     CHECK(EVP_DigestInit_ex2(ctx, NULL, NULL) && EVP_DigestFinal_ex(ctx, out, NULL));
