@@ -90,7 +90,7 @@ static void on_result(void *user, const char *path, const struct reading *readin
     struct scrub *scrub = user;
     compare_result(&scrub->comparison, scrub->store, reading, result);
     scrub->comparison.written_to |= reading->known_edited;
-if (!reading->more_follows) {
+    if (!reading->more_follows) {
         judge(scrub, path, &reading->record, result->before);
         compare_reset(&scrub->comparison);
     }
@@ -135,7 +135,7 @@ static void visit(void *user, const char *path, const struct stat *status,
     struct reading reading = {.reader = &scrub->reader, .record = *record};
     if (is_plainly_edited(scrub, record, status)) {
         /* It goes through the pipeline only so that the finding comes in its turn. */
-reading.known_edited = true;
+        reading.known_edited = true;
         reading.first_block = (uint64_t)status->st_size / scrub->store->checksum.plan.block_len + 1;
     } else if (!scrub->schedule.everything) {
         if (record_runs(scrub->store, record)) {

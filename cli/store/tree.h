@@ -60,7 +60,7 @@ struct reading {
     uint64_t first_block, block_count; /* a count of 0 reads to the end */
     bool refuse_writers;
     bool known_edited; /* so none of it is read */
- bool more_follows; /* another reading of the same file comes next */
+    bool more_follows; /* another reading of the same file comes next */
 };
 
 void tree_read(struct tree *tree, const char *path, const struct stat *status,

@@ -166,7 +166,7 @@ int clock_gettime(clockid_t clock_id, struct timespec *tp) {
     static atomic_long gained;
     int result = REAL(clock_gettime)(clock_id, tp);
     if (clock_id == CLOCK_REALTIME && getenv("FAULT_HURRY")) {
-        tp->tv_sec += gained += 10;
+        tp->tv_sec += atomic_fetch_add(&gained, 10) + 10;
     }
     return result;
 }
