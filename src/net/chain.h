@@ -8,7 +8,7 @@
  *   chain_finish    takes the rest of `len` bytes, reading only `readable` bytes at `offset`
  *
  * A kernel with one lane also defines expand, chain_save and chain_result. One with more defines
- * chain_store_macs and chain_store_seqs instead, and serves only bursts. */
+ * chain_store_macs and chain_store_seqs instead, and serves only bursts of LANES or more. */
 #ifndef QUERN_NET_CHAIN_H
 #define QUERN_NET_CHAIN_H
 
@@ -21,12 +21,12 @@
 #define CHAIN_FUNCTION ALWAYS_INLINE
 #endif
 
-/* One trip through the keyed function, for `count` messages under `sides` keys each. */
+/* One trip through the keyed function, for `ways` times LANES messages under `sides` keys each. */
 typedef struct {
     const uint32_t *schedule;
     size_t sides, ways;
     const uint8_t *messages;
-    size_t stride, count;
+    size_t stride;
     bool native_words; /* the messages are arrays of uint32_t, not of bytes */
 } pass;
 

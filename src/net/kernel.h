@@ -41,7 +41,7 @@ typedef int tcp_burst_fn(const struct net_state *net, quern_tcp_seq *out, const 
 typedef IN_REGISTERS int tcp_few_fn(const struct net_state *net, quern_tcp_seq *out,
                                     const void *tuples, uint32_t clock);
 
-enum { MAX_FEW = 2 };
+enum { MAX_FEW = 3, MIN_WIDE_BURST = 4 };
 
 typedef struct {
     const char *name;

@@ -2,6 +2,12 @@
  * defined (see chain.h). Defines the net_kernel KERNEL, whose name is KERNEL_NAME. */
 
 enum { STEP = LANES * WAYS };
+_Static_assert(LANES <= MIN_WIDE_BURST, "a burst must fill the lanes");
+
+/* A last pass that would be short moves back and repeats some messages, so no lane is ever idle. */
+ALWAYS_INLINE size_t pass_start(size_t next, size_t n) {
+    return LANES == 1 ? next : min_size(next, n - LANES);
+}
 
 #if LANES == 1
 
@@ -24,7 +30,7 @@ CHAIN_FUNCTION void chain_store_seqs(quern_tcp_seq *out, const chain *c, const p
 }
 
 static void prehash(uint32_t *state, const uint32_t *schedule, const uint32_t laddr[4]) {
-    pass p = {schedule, 1, 1, (const uint8_t *)laddr, BLOCK_LEN, 1, true};
+    pass p = {schedule, 1, 1, (const uint8_t *)laddr, BLOCK_LEN, false};
     chain c;
     chain_start(&c, &p, schedule);
     chain_absorb(&c, &p, 0);
@@ -34,8 +40,8 @@ static void prehash(uint32_t *state, const uint32_t *schedule, const uint32_t la
 #endif
 
 CHAIN_FUNCTION void mac_pass(const uint32_t *schedule, uint64_t *out, const mac_message *in,
-                             size_t len, size_t ways, size_t count) {
-    pass p = {schedule, 1, ways, (const uint8_t *)in, sizeof *in, count, true};
+                             size_t len, size_t ways) {
+    pass p = {schedule, 1, ways, (const uint8_t *)in, sizeof *in, true};
     chain c;
     chain_start(&c, &p, schedule);
     size_t offset = 0;
@@ -49,7 +55,7 @@ CHAIN_FUNCTION void mac_pass(const uint32_t *schedule, uint64_t *out, const mac_
 #if LANES == 1
 static uint64_t mac_one(const uint32_t *schedule, const mac_message *in, size_t len) {
     uint64_t result;
-    mac_pass(schedule, &result, in, len, 1, 1);
+    mac_pass(schedule, &result, in, len, 1);
     return result;
 }
 #endif
@@ -58,34 +64,40 @@ static void mac(const uint32_t *schedule, uint64_t *out, const mac_message *in, 
                 size_t n) {
     size_t i = 0;
     for (; WAYS > 1 && i + STEP <= n; i += STEP) {
-        mac_pass(schedule, out + i, in + i, len, WAYS, STEP);
+        mac_pass(schedule, out + i, in + i, len, WAYS);
     }
     for (; i < n; i += LANES) {
 #if LANES == 1
         out[i] = mac_one(schedule, in + i, len);
 #else
-        mac_pass(schedule, out + i, in + i, len, 1, min_size(n - i, LANES));
+        i = pass_start(i, n);
+        mac_pass(schedule, out + i, in + i, len, 1);
 #endif
     }
 }
 
 CHAIN_FUNCTION bool all_prehashed(const key_slot *slot, const pass *p) {
-    uint32_t difference = 0;
+    size_t difference = 0;
     UNROLLED
-    for (size_t word = 0; word < COUNT_OF(slot->laddr); word++) {
-        uint32_t expected = load_key(&slot->laddr[word]);
-        for (size_t i = 0; i < p->count; i++) {
-            difference |= message_word(p, i, 0, word, BLOCK_LEN) ^ expected;
+    for (size_t at = 0; at < sizeof slot->laddr; at += sizeof difference) {
+        size_t expected;
+        load_key_bytes(&expected, &slot->laddr[at / 4], sizeof expected);
+        UNROLLED
+        for (size_t i = 0; i < p->ways * LANES; i++) {
+            size_t piece;
+            copy_bytes(&piece, p->messages + i * p->stride + at, sizeof piece);
+            difference |= piece ^ expected;
+            /* Keeps this on the integer units, which AES leaves idle. */
+            __asm__("" : "+r"(difference));
         }
     }
     return difference == 0;
 }
 
 CHAIN_FUNCTION void tcp_pass(const key_slot *slot, quern_tcp_seq *out, const uint8_t *tuples,
-                             uint32_t base, size_t sides, size_t family, size_t ways,
-                             size_t count) {
+                             uint32_t base, size_t sides, size_t family, size_t ways) {
     size_t len = family == IPV4 ? sizeof(quern_tuple4) : sizeof(quern_tuple6);
-    pass p = {slot->tcp[family], sides, ways, tuples, len, count, false};
+    pass p = {slot->tcp[family], sides, ways, tuples, len, false};
     chain c;
     if (family == IPV4) {
         chain_start(&c, &p, p.schedule);
@@ -111,10 +123,11 @@ CHAIN_FUNCTION bool try_tcp_seq(const net_state *net, quern_tcp_seq *out, const 
     uint32_t base = SEQUENCE_BASE(clock, slot, TCP_EPOCH_STEP);
     size_t i = 0;
     for (; WAYS > 1 && i + STEP <= n; i += STEP) {
-        tcp_pass(slot, out + i, tuples + i * len, base, sides, family, WAYS, STEP);
+        tcp_pass(slot, out + i, tuples + i * len, base, sides, family, WAYS);
     }
     for (; i < n; i += LANES) {
-        tcp_pass(slot, out + i, tuples + i * len, base, sides, family, 1, min_size(n - i, LANES));
+        i = pass_start(i, n);
+        tcp_pass(slot, out + i, tuples + i * len, base, sides, family, 1);
     }
     return !read_is_stale(net, version);
 }
@@ -146,11 +159,12 @@ CHAIN_FUNCTION bool try_tcp_seq(const net_state *net, quern_tcp_seq *out, const 
 #define DEFINE_TCP_SEQ(name, sides, family)                                                        \
     DEFINE_BURST(name, sides, family) DEFINE_FEW(name, _one, 1, sides, family)
 #else
-#define FEW 2
-#define FEW_CALLS(name) name##_one, name##_two
+#define FEW 3
+#define FEW_CALLS(name) name##_one, name##_two, name##_three
 #define DEFINE_TCP_SEQ(name, sides, family)                                                        \
     DEFINE_BURST(name, sides, family)                                                              \
-    DEFINE_FEW(name, _one, 1, sides, family) DEFINE_FEW(name, _two, 2, sides, family)
+    DEFINE_FEW(name, _one, 1, sides, family)                                                       \
+    DEFINE_FEW(name, _two, 2, sides, family) DEFINE_FEW(name, _three, 3, sides, family)
 #endif
 
 DEFINE_TCP_SEQ(two_secrets4, SIDES, IPV4)

@@ -170,7 +170,9 @@ int quern_net_prehash6(quern_net *context, const uint8_t laddr[16]) {
     if (!error) {
         key_slot *slot = begin_edit(net);
         for (size_t i = 0; i < COUNT_OF(slot->laddr); i++) {
-            store_shared(&slot->laddr[i], load_le32(laddr + 4 * i));
+            uint32_t word;
+            copy_bytes(&word, laddr + 4 * i, sizeof word);
+            store_shared(&slot->laddr[i], word);
         }
         publish(net, slot);
         unlock(net);

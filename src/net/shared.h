@@ -44,13 +44,14 @@ ALWAYS_INLINE uint32_t load_key(const uint32_t *word) {
 #endif
 }
 
-ALWAYS_INLINE void load_key_vector(void *vector, const uint32_t *words, size_t len) {
+ALWAYS_INLINE void load_key_bytes(void *out, const uint32_t *words, size_t len) {
 #ifdef THREAD_SANITIZER
     for (size_t i = 0; i < len / 4; i++) {
-        store_le32((uint8_t *)vector + 4 * i, load_key(&words[i]));
+        uint32_t word = load_key(&words[i]);
+        copy_bytes((uint8_t *)out + 4 * i, &word, sizeof word);
     }
 #else
-    copy_bytes(vector, words, len);
+    copy_bytes(out, words, len);
 #endif
 }
 

@@ -19,7 +19,7 @@ enum { USE_COOKIE, USE_PORT, USE_ID, USE_DCCP, USE_TCP, USE_DCCP_EPOCH, USE_TCP_
 typedef struct {
     key_pair tcp[FAMILIES];                      /* sides: fixed and epoch */
     uint32_t prehashed[STATE_ROWS * ROW_STRIDE]; /* tcp[IPV6] after absorbing laddr */
-    uint32_t laddr[4];
+    uint32_t laddr[4];                           /* its bytes are in wire order */
     uint32_t rekeys;
     uint32_t padding[3];
     key_pair dccp; /* the epoch's; sides: the families */
@@ -50,7 +50,7 @@ _Static_assert(sizeof(net_state) <= sizeof(quern_net), "quern_net is too small")
 ALWAYS_INLINE net_state *state_of(quern_net *net) { return (net_state *)net; }
 
 ALWAYS_INLINE const net_kernel *kernel_for(const net_state *net, size_t n) {
-    return n >= 4 ? net->wide : net->narrow;
+    return n >= MIN_WIDE_BURST ? net->wide : net->narrow;
 }
 
 ALWAYS_INLINE const key_slot *begin_read(const net_state *net, uint32_t *version) {

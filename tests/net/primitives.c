@@ -65,14 +65,15 @@ static void test_known_answers(quern_net_backend backend) {
         uint32_t key_words[4] = {0};
         mac_message message = {{0}};
         key_pair schedule;
-        uint64_t got;
+
         decode_words(key_words, key, 16);
         decode_words(message.word, bytes, len);
         net->narrow->expand(schedule, key_words);
-        net->narrow->mac(schedule, &got, &message, len, 1);
-        CHECK_EQUAL(got, load_le64(mac));
-        net->wide->mac(schedule, &got, &message, len, 1);
-        CHECK_EQUAL(got, load_le64(mac));
+        CHECK_EQUAL(net->narrow->mac_one(schedule, &message, len), load_le64(mac));
+        const mac_message burst[MIN_WIDE_BURST] = {message, message, message, message};
+        uint64_t got[MIN_WIDE_BURST];
+        net->wide->mac(schedule, got, burst, len, MIN_WIDE_BURST);
+        CHECK_EQUAL(got[i % MIN_WIDE_BURST], load_le64(mac));
         free(key);
         free(mac);
         free(bytes);

@@ -9,7 +9,7 @@ typedef uint64_t block_halves __attribute__((vector_size(16)));
 
 ALWAYS_INLINE block load_key_block(const uint32_t *row) {
     block value;
-    load_key_vector(&value, row, sizeof value);
+    load_key_bytes(&value, row, sizeof value);
     return value;
 }
 

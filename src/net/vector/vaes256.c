@@ -29,7 +29,7 @@ ALWAYS_INLINE vector load_row(const pass *p, const uint32_t *row) {
         return on_both_sides(load_key_block(row));
     }
     __m256i both;
-    load_key_vector(&both, row, sizeof both);
+    load_key_bytes(&both, row, sizeof both);
     return (vector)both;
 }
 

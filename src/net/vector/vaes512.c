@@ -24,22 +24,15 @@ ALWAYS_INLINE vector load_row(const pass *p, const uint32_t *row) {
     return (vector)_mm512_broadcast_i32x4((__m128i)load_key_block(row));
 }
 
-/* A mask of `each` elements for every message that a way holds. Only a lone way can be short. */
-ALWAYS_INLINE __mmask16 live_mask(const pass *p, size_t each) {
-    return (__mmask16)((1U << each * min_size(p->count, LANES)) - 1);
-}
-
-/* Idle lanes repeat the last message. */
 ALWAYS_INLINE __m128i load_lane(const pass *p, size_t message, size_t offset) {
-    const uint8_t *at = p->messages + min_size(message, p->count - 1) * p->stride + offset;
-    return _mm_loadu_si128((const __m128i *)at);
+    return _mm_loadu_si128((const __m128i *)(p->messages + message * p->stride + offset));
 }
 
 ALWAYS_INLINE vector load_message(const pass *p, size_t way, size_t offset, size_t readable) {
     size_t first = way * LANES;
     if (p->stride == sizeof(quern_tuple4)) {
         const vector spread = {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0};
-        __m512i packed = _mm512_maskz_loadu_epi32(live_mask(p, 3), p->messages + first * p->stride);
+        __m512i packed = _mm512_maskz_loadu_epi32(0x0fff, p->messages + first * p->stride);
         return (vector)_mm512_maskz_permutexvar_epi32(0x7777, (__m512i)spread, packed);
     }
     /* The ports of an IPv6 tuple come as the end of a whole block, and are then moved down. */
@@ -54,20 +47,16 @@ ALWAYS_INLINE vector load_message(const pass *p, size_t way, size_t offset, size
 #include "net/vector/aes_chain.h"
 
 /* Writes eight bytes a message: word 0 of its block in `low`, then word 1 of that in `high`. */
-ALWAYS_INLINE void store_lanes(void *out, const pass *p, vector low, vector high) {
+ALWAYS_INLINE void store_lanes(void *out, vector low, vector high) {
     const vector gather = {0, 17, 4, 21, 8, 25, 12, 29};
     __m512i packed = _mm512_permutex2var_epi32((__m512i)low, (__m512i)gather, (__m512i)high);
-    if (p->count >= LANES) {
-        _mm256_storeu_si256(out, _mm512_castsi512_si256(packed));
-    } else {
-        _mm256_mask_storeu_epi64(out, (__mmask8)live_mask(p, 1), _mm512_castsi512_si256(packed));
-    }
+    _mm256_storeu_si256(out, _mm512_castsi512_si256(packed));
 }
 
 CHAIN_FUNCTION void chain_store_macs(uint64_t *out, const chain *c, const pass *p) {
     UNROLLED
     for (size_t way = 0; way < p->ways; way++) {
-        store_lanes(out + way * LANES, p, c->v[way][0], c->v[way][0]);
+        store_lanes(out + way * LANES, c->v[way][0], c->v[way][0]);
     }
 }
 
@@ -77,7 +66,7 @@ CHAIN_FUNCTION void chain_store_seqs(quern_tcp_seq *out, const chain *c, const p
     for (size_t way = 0; way < p->ways; way++) {
         vector f = c->v[way][FIXED_SIDE];
         vector g = p->sides == SIDES ? c->v[way][EPOCH_SIDE] : (vector){0};
-        store_lanes(out + way * LANES, p, SEQUENCE(base, f, g, TCP_EPOCH_STEP), f);
+        store_lanes(out + way * LANES, SEQUENCE(base, f, g, TCP_EPOCH_STEP), f);
     }
 }
 
