@@ -12,8 +12,11 @@ typedef struct {
 ALWAYS_INLINE segment pad(const mode *m, md_layout layout, const lane *l) {
     uint8_t *tail = rest_in_tail(m, l);
     tail[l->rest_len] = 0x80;
-    size_t blocks = 1 + (l->rest_len >= m->block_len - layout.length_len);
-    zero_short(tail + m->block_len, m->block_len - 8);
+    size_t blocks = 1;
+    if (l->rest_len >= m->block_len - layout.length_len) {
+        zero_short(tail + m->block_len, m->block_len);
+        blocks = 2;
+    }
     uint8_t *end = tail + blocks * m->block_len;
     if (layout.length_len == 16) {
         store_be64(end - 16, l->total >> 61);

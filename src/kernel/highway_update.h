@@ -61,7 +61,7 @@ ALWAYS_INLINE void load_quad(word *to, const uint8_t *const *places, size_t offs
     to[0] = load_strips(strips, 1, offset);
 #else
     FOR_EACH (i, PARTS) {
-        copy_bytes(&to[i], places[0] + offset + i * sizeof(word), sizeof(word));
+        to[i] = load_word(places[0] + offset + i * sizeof(word));
     }
 #endif
 }

@@ -16,6 +16,10 @@ endfunction()
 
 set(bmi2 -mbmi -mbmi2)
 set(avx512 -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # With 32 registers, the order of the source beats GCC's.
+  list(APPEND avx512 -fno-tree-ter -fno-schedule-insns2)
+endif()
 set(neon "")
 if(QUERN_ARCH STREQUAL arm)
   set(neon -march=armv7-a -mfpu=neon)
@@ -40,16 +44,13 @@ if(QUERN_VECTORS)
                 FILE arm512)
 endif()
 
-# Kernels order their own operations and choose their own vectors.
+# Kernels order their own sums and choose their own vectors.
 set(kernel_flags -O2 -fno-tree-vectorize -fno-tree-slp-vectorize)
 if(QUERN_SANITIZE OR NOT CMAKE_BUILD_TYPE MATCHES "^Rel")
   list(POP_FRONT kernel_flags)
 endif()
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  list(APPEND kernel_flags -fno-tree-reassoc -fno-tree-ter)
-  if(QUERN_ARCH STREQUAL x86_64)
-    list(APPEND kernel_flags -fno-schedule-insns2)
-  endif()
+  list(APPEND kernel_flags -fno-tree-reassoc)
 endif()
 
 set(family_rows "")

@@ -72,9 +72,7 @@ ALWAYS_INLINE void load_square(word *to, const uint8_t *const *places, size_t of
     FOR_EACH (i, STRIP_WORDS) {
         word rows[STRIPS];
         FOR_EACH (s, STRIPS) {
-            word row;
-            copy_bytes(&row, places[s * STRIP_WORDS + i] + offset, LANE_BYTES);
-            rows[s] = row;
+            rows[s] = load_word(places[s * STRIP_WORDS + i] + offset);
         }
         transpose_strips(rows);
         FOR_EACH (s, STRIPS) {

@@ -34,6 +34,12 @@ typedef scalar word;
 #define FOR_EACH(i, count) UNROLLED for (size_t i = 0, i##_end = (count); i < i##_end; i++)
 #define FOR_WAYS(w) FOR_EACH (w, WAYS)
 
+/* In one instruction; GCC would split a memcpy of 32 bytes and join the halves on the stack. */
+ALWAYS_INLINE word load_word(const uint8_t *from) {
+    typedef word unaligned_word __attribute__((aligned(1), may_alias));
+    return *(const unaligned_word *)from;
+}
+
 ALWAYS_INLINE word splat(scalar x) { return (word){0} + x; }
 
 #if LANE_BYTES && defined(__ARM_NEON)
