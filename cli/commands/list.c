@@ -1,10 +1,12 @@
 #include "command.h"
+#include "manifest/algorithm.h"
 #include "text/json.h"
 #include "text/message.h"
 #include "text/quote.h"
 
 #include <getopt.h>
 #include <quern/quern.h>
+#include <string.h>
 
 static const char help[] =
     "Usage: quern list [OPTION]... [ALG]...\n"
@@ -84,6 +86,10 @@ static void print_json(const quern_alg *alg) {
     json_end(&json);
 }
 
+static const quern_alg *find_algorithm(const char *name) {
+    return rule_from_word(name, strlen(name)).kind.alg;
+}
+
 static void print_list(void (*print)(const quern_alg *), char **names) {
     if (print == print_summary) {
         printf("%-14s %4s  %-22s %-14s %-14s %5s\n", "ALGORITHM", "BITS", "STANDING", "ONE FILE",
@@ -92,7 +98,7 @@ static void print_list(void (*print)(const quern_alg *), char **names) {
         printf("%-14s %-14s %5s  %-9s  %s\n", "ALGORITHM", "KERNEL", "LANES", "AVAILABLE", "NEEDS");
     }
     for (size_t i = 0; names[0] ? names[i] != NULL : quern_alg_at(i) != NULL; i++) {
-        print(names[0] ? quern_alg_find(names[i]) : quern_alg_at(i));
+        print(names[0] ? find_algorithm(names[i]) : quern_alg_at(i));
     }
     if (print != print_json) {
         char features[FEATURES_SIZE];
@@ -118,7 +124,7 @@ static int run_list(int argc, char **argv) {
         json |= option == 'J';
     }
     for (int i = optind; i < argc; i++) {
-        if (!quern_alg_find(argv[i])) {
+        if (!find_algorithm(argv[i])) {
             return usage_error("unknown algorithm %s", quoted(argv[i]));
         }
     }

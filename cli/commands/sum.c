@@ -56,7 +56,7 @@ static void submit_failure(struct sum *sum, const char *path, int error) {
 
 static void submit_file(struct sum *sum, struct job job) {
     if (shard_owns(&sum->settings->shard, job.path) &&
-        (!sum->output.updating || name_set_add(&sum->output.old.names, job.path))) {
+        (!sum->output.updating || old_manifest_lacks(&sum->output.old, job.path))) {
         job.starts = sum->starts;
         job.start_count = sum->output.digests.count;
         pipeline_submit(sum->pipeline, &job);

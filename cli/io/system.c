@@ -19,7 +19,6 @@ static unsigned online_cpus(void) {
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
 #include <sys/uio.h>
@@ -190,7 +189,6 @@ void system_move_elsewhere(pthread_t thread) {
 void system_grow_pipe(int fd) { fcntl(fd, F_SETPIPE_SZ, 1 << 20); }
 void system_drop_cache(int fd) { posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED); }
 void system_read_far_ahead(int fd) { posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL); }
-void system_use_huge_pages(void *memory, size_t len) { madvise(memory, len, MADV_HUGEPAGE); }
 
 #else
 
@@ -218,6 +216,5 @@ void system_move_elsewhere(pthread_t thread) { (void)thread; }
 void system_grow_pipe(int fd) { (void)fd; }
 void system_drop_cache(int fd) { (void)fd; }
 void system_read_far_ahead(int fd) { (void)fd; }
-void system_use_huge_pages(void *memory, size_t len) { (void)memory, (void)len; }
 
 #endif

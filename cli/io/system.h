@@ -31,6 +31,5 @@ void system_move_elsewhere(pthread_t thread);
 void system_grow_pipe(int fd);
 void system_drop_cache(int fd);
 void system_read_far_ahead(int fd);
-void system_use_huge_pages(void *memory, size_t len);
 
 #endif

@@ -157,7 +157,7 @@ static bool replace_file(struct sum_output *output, bool keep) {
 /* main reports a failure of standard output. */
 bool output_close(struct sum_output *output, bool keep) {
     bool written = output->path && output->file ? replace_file(output, keep) : !output->error;
-    name_set_free(&output->old.names);
+    file_set_free(&output->old.files);
     free(output->path);
     return written;
 }

@@ -15,7 +15,7 @@ enum { LONGEST_DIGEST = 1 << 16 }; /* its line stays well within what `quern che
 static const char help[] =
     "Usage: quern sum [OPTION]... [PATH]...\n"
     "Print the digest of each file, in the order given. With no PATH, or when PATH is -,\n"
-    "read standard input. 'quern check' verifies the output.\n"
+    "read standard input. 'quern check' verifies the output, in any form but JSON.\n"
     "\n"
     "  -a, --algorithm=ALG      sha256 by default; 'quern list' names the others. Several,\n"
     "                           joined by commas, cost one read. ALG-BITS sets the length\n"
@@ -76,6 +76,7 @@ static const struct option options[] = {
     {"jobs", required_argument, NULL, 'j'},
     {"disk", required_argument, NULL, OPTION_DISK},
     {"no-progress", no_argument, NULL, OPTION_NO_PROGRESS},
+    {"check", no_argument, NULL, 'c'},
     {"help", no_argument, NULL, 'h'},
     {NULL, 0, NULL, 0},
 };
@@ -97,8 +98,8 @@ bool digest_list_add(struct digest_list *list, struct digest_kind kind) {
 static int add_algorithm(struct digest_list *list, const char *word, size_t len) {
     char name[TAG_SIZE + 1];
     snprintf(name, sizeof name, "%.*s", (int)(len < TAG_SIZE ? len : TAG_SIZE), word);
-    struct digest_kind kind;
-    if (!parse_tag(&kind, word, len)) {
+    struct digest_kind kind = rule_from_word(word, len).kind;
+    if (!kind.alg) {
         return usage_error("unknown algorithm or length %s; 'quern list' shows the choices",
                            quoted(name));
     }
@@ -181,6 +182,8 @@ static int apply_option(struct sum_settings *settings, int option, const char *v
     case OPTION_NO_PROGRESS:
         settings->pipeline.progress = false;
         break;
+    case 'c':
+        return usage_error("to verify files, run 'quern check MANIFEST'");
     case 'h':
         fputs(help, stdout);
         return STATUS_OK;
@@ -242,7 +245,7 @@ int sum_parse(struct sum_settings *settings, int argc, char **argv) {
         .excludes = must_allocate((size_t)argc * sizeof(const char *)),
         .pipeline.progress = true,
     };
-    for (int option; (option = getopt_long(argc, argv, "a:ro:zj:h", options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, "a:ro:zj:ch", options, NULL)) != -1;) {
         int status = apply_option(settings, option, optarg);
         if (status != SUM_GO_ON) {
             return status;

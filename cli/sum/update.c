@@ -8,9 +8,18 @@
 #include <errno.h>
 #include <stdlib.h>
 
+bool old_manifest_lacks(struct old_manifest *old, const char *path) {
+    unsigned char *listed = file_set_add(&old->files, path);
+    bool lacks = !listed || !*listed;
+    if (listed) {
+        *listed = 1;
+    }
+    return lacks;
+}
+
 static void note_entry(struct old_manifest *old, const struct manifest_entry *entry) {
     char *scratch = NULL;
-    if (name_set_add(&old->names, resolve_name(entry, &scratch))) {
+    if (old_manifest_lacks(old, resolve_name(entry, &scratch))) {
         old->digests.count = 0;
     }
     free(scratch);

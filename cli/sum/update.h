@@ -2,14 +2,14 @@
 #ifndef QUERN_CLI_SUM_UPDATE_H
 #define QUERN_CLI_SUM_UPDATE_H
 
+#include "check/file_set.h"
 #include "manifest/reader.h"
-#include "sum/name_set.h"
 #include "sum/settings.h"
 
 struct old_manifest {
     bool exists, has_entries;
     struct stat status;
-    struct name_set names;
+    struct file_set files;
     struct manifest_traits traits;
     /* New lines follow those of the last file listed. */
     struct digest_list digests;
@@ -17,8 +17,10 @@ struct old_manifest {
     char mode;
 };
 
-/* Reads the manifest, if it exists, and copies its bytes to `draft`. Free `names` afterwards. */
+/* Reads the manifest, if it exists, and copies its bytes to `draft`. Free `files` afterwards. */
 bool old_manifest_copy(struct old_manifest *old, const char *path, FILE *draft);
+/* Whether the file needs an entry, which it then counts as having. */
+bool old_manifest_lacks(struct old_manifest *old, const char *path);
 /* Whether no other program has written it since. */
 bool old_manifest_intact(const struct old_manifest *old, const char *path);
 

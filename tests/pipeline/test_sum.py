@@ -216,6 +216,7 @@ def test_keys(quern, tmp_path):
     ("--files0-from f f", "operands"), ("--update M", "paths"), ("--key-file -", "both"),
     ("-a blake3 --key-file f f", "32 bytes"), ("--derive-key x -a md5", "blake3"),
     ("--shard 0/2", "K/N"), ("--shard 3/2", "K/N"), ("--shard auto", "mpirun"),
+    ("-c f", "quern check"),
 ])
 def test_bad_usage(quern, tmp_path, arguments, cause):
     write(tmp_path / "f", 5)
@@ -265,7 +266,7 @@ def test_update_only_appends_in_the_manifests_own_form(quern, tmp_path, old, add
     data = write(tmp_path / "t/b", 9).read_bytes()
     digests = {alg: hashlib.new(alg, data).hexdigest() for alg in ("md5", "sha1")}
     (tmp_path / "t/SUMS").write_bytes(old.format(**digests).encode())
-    output(quern, "sum", "-r", "--update", "t/SUMS", "t", "t")
+    output(quern, "sum", "-r", "--update", "t/SUMS", "t", tmp_path / "t/../t")
     assert (tmp_path / "t/SUMS").read_bytes().decode() == (old + added).format(**digests)
 
 

@@ -5,10 +5,13 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 enum {
+    PAGE = 4096,
+    BUFFER_SLACK = BATCH_ITEMS * STAGGER + 2 * PAGE,
     STACK_LEN = 1 << 20,
     TASKS_WORTH_A_THREAD = 32,
     CALLER_DESCRIPTORS = 3,
@@ -16,33 +19,36 @@ enum {
     ROOMY_LIMIT = 256
 };
 
+static uint8_t *page_aligned(void *memory) { return (uint8_t *)memory + -(uintptr_t)memory % PAGE; }
+
+/* One allocation, hardly touched, keeps a run on one tiny file short. */
 struct worker *worker_create(struct pipeline *pipeline) {
-    struct worker *worker = calloc(1, sizeof *worker);
-    if (!worker || !worker_reserve(worker, BUFFER_LEN)) {
-        free(worker);
-        return NULL;
+    struct worker *worker = malloc(sizeof *worker + BUFFER_LEN + BUFFER_SLACK);
+    if (worker) {
+        memset(worker, 0, offsetof(struct worker, items));
+        worker->pipeline = pipeline;
+        worker->buffer = page_aligned(worker + 1);
+        worker->buffer_len = BUFFER_LEN;
     }
-    worker->pipeline = pipeline;
     return worker;
 }
 
 void worker_free(struct worker *worker) {
-    free(worker->buffer);
+    free(worker->grown);
     free(worker);
 }
 
 bool worker_reserve(struct worker *worker, size_t len) {
-    enum { PAGE = 4096, SLACK = BATCH_ITEMS * STAGGER + PAGE };
     if (len <= worker->buffer_len) {
         return true;
     }
-    len = (len + PAGE - 1) / PAGE * PAGE;
-    uint8_t *buffer = aligned_alloc(PAGE, len + SLACK);
-    if (!buffer) {
+    void *grown = malloc(len + BUFFER_SLACK);
+    if (!grown) {
         return false;
     }
-    free(worker->buffer);
-    worker->buffer = buffer;
+    free(worker->grown);
+    worker->grown = grown;
+    worker->buffer = page_aligned(grown);
     worker->buffer_len = len;
     return true;
 }

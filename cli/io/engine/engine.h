@@ -78,6 +78,7 @@ struct worker {
     struct worker *next;
     uint8_t *buffer;
     size_t buffer_len;
+    void *grown;                 /* holds the buffer, once blocks have outgrown the first */
     struct progress_counts news; /* not yet added to the pipeline's */
 
     size_t used, gaps, item_count; /* of the batch */
@@ -86,6 +87,7 @@ struct worker {
     bool knows_blind;
     dev_t blind_device;
 
+    /* From here on nothing starts as zero. */
     struct batch_item items[BATCH_ITEMS];
     quern_buf run[BATCH_ITEMS];
     uint8_t run_digests[BATCH_ITEMS * QUERN_MAX_DIGEST];

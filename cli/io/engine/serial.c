@@ -167,7 +167,8 @@ static int read_part(struct pipeline *pipeline, struct task *task, struct source
         }
         file->changed |= !same_version(&file->before, &file->after);
     }
-    bool cut_short = source->offset < end && !task->to_end;
+    bool cut_short =
+        (source->offset < end && !task->to_end) || file->after.st_size < file->before.st_size;
     return !error && cut_short ? READ_SHRANK : error;
 }
 
