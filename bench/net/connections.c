@@ -171,9 +171,9 @@ static void start_stack(void) {
     netif_add(&mirror, &address, &mask, NULL, NULL, set_up, ip_input);
     netif_set_link_up(&mirror);
     netif_set_up(&mirror);
-    for (u16_t port = HTTP_PORT; port < CLOSED_PORT; port++) {
+    for (int port = HTTP_PORT; port < CLOSED_PORT; port++) {
         struct tcp_pcb *pcb = tcp_new();
-        tcp_bind(pcb, IP4_ADDR_ANY, port);
+        tcp_bind(pcb, IP4_ADDR_ANY, (u16_t)port);
         tcp_accept(tcp_listen(pcb), on_accept);
     }
 }

@@ -1,6 +1,6 @@
 /* The library's only system calls: entropy, and noticing a fork. A freestanding build leaves this
  * file out. */
-#define _DEFAULT_SOURCE /* NOLINT: the C library's switch for getentropy and madvise */
+#define _DEFAULT_SOURCE 1 /* the C library's switch for getentropy and madvise */
 #include "net/hosted.h"
 
 #ifdef NET_HOSTED
