@@ -91,34 +91,13 @@ size_t quern_hash(const quern_alg *alg, void *out, const void *in, size_t len) {
     return alg->info.out_len;
 }
 
-/* If not, a plain loop is faster. The tree hashes find lanes within a message too. */
-static bool gains_from_lanes(const quern_alg *alg, const quern_buf *in, size_t count) {
-    const engine *e = alg->engine;
-    if (count < 2) {
-        return false;
-    }
-    if (e == &quern_blake2bp_engine || e == &quern_blake2sp_engine ||
-        (e == &quern_blake3_engine && (!in || in[0].len > 1024))) {
-        return true;
-    }
-    return quern_lanes_pay(e->family, alg->info.block_len, in, count);
-}
-
-static void finish_jobs(const quern_alg *alg, const jobs *all) {
-    const engine *e = alg->engine;
-    if (gains_from_lanes(alg, all->in, all->count)) {
-        e->finish_many(all);
-        return;
-    }
-    for (size_t i = 0; i < all->count; i++) {
-        job j = finishing_job(all, i);
-        e->finish(j.from, j.out, j.in, j.len);
-    }
-}
-
 void quern_batch(const quern_ctx *start, void *out, const quern_buf *in, size_t n) {
     const stream *s = (const stream *)start;
-    finish_jobs(s->alg, &(jobs){.count = n, .start = s, .out = out, .in = in});
+    if (n == 1) {
+        s->alg->engine->finish(s, out, in->data, in->len);
+    } else if (n) {
+        s->alg->engine->finish_many(&(jobs){.count = n, .start = s, .out = out, .in = in});
+    }
 }
 
 const quern_alg *quern_ctx_alg(const quern_ctx *ctx) { return ((const stream *)ctx)->alg; }
@@ -134,14 +113,12 @@ static size_t same_alg_run(quern_ctx *const *ctx, size_t n) {
 
 void quern_update_many(quern_ctx *const *ctx, const quern_buf *in, size_t n) {
     for (size_t count = 0; n; ctx += count, in += count, n -= count) {
-        const engine *e = quern_ctx_alg(ctx[0])->engine;
         count = same_alg_run(ctx, n);
-        if (gains_from_lanes(quern_ctx_alg(ctx[0]), in, count)) {
-            e->update_many(&(jobs){.count = count, .streams = ctx, .in = in});
-            continue;
-        }
-        for (size_t i = 0; i < count; i++) {
-            e->update((stream *)ctx[i], in[i].data, in[i].len);
+        if (count == 1) {
+            quern_update(*ctx, in->data, in->len);
+        } else {
+            quern_ctx_alg(*ctx)->engine->update_many(
+                &(jobs){.count = count, .streams = ctx, .in = in});
         }
     }
 }
@@ -149,6 +126,11 @@ void quern_update_many(quern_ctx *const *ctx, const quern_buf *in, size_t n) {
 void quern_final_many(quern_ctx *const *ctx, void *const *out, size_t n) {
     for (size_t count = 0; n; ctx += count, out += count, n -= count) {
         count = same_alg_run(ctx, n);
-        finish_jobs(quern_ctx_alg(ctx[0]), &(jobs){.count = count, .streams = ctx, .outs = out});
+        if (count == 1) {
+            quern_final(*ctx, *out);
+        } else {
+            quern_ctx_alg(*ctx)->engine->finish_many(
+                &(jobs){.count = count, .streams = ctx, .outs = out});
+        }
     }
 }

@@ -86,8 +86,8 @@ static segment open_leaf(const void *source, size_t index, lane *l) {
 
 NOINLINE static void run_leaves(const leaf_jobs *all) {
     const mode *m = &all->shape->node;
-    run_lanes(m->family, STRIPE, scratch_len(m), all, all->count * all->shape->leaves, open_leaf,
-              next_leaf_segment);
+    run_lanes(m->family, STRIPE, scratch_len(m), all, NULL, all->count * all->shape->leaves,
+              open_leaf, next_leaf_segment);
 }
 
 /* Fills the buffer up to a whole stripe, and finds the stripes that can be compressed: those after

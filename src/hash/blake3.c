@@ -72,7 +72,7 @@ static void plant_ending(forest *f, job j, size_t out_len) {
     quern_forest_grow(f);
 }
 
-static void finish_many(const jobs *all) {
+NOINLINE static void finish_trees(const jobs *all) {
     forest f;
     clear_forest(&f);
     for (size_t i = 0; i < all->count; i++) {
@@ -105,6 +105,15 @@ ALWAYS_INLINE void finish_as(job j, size_t out_len) {
 
 static void finish(const stream *from, uint8_t *out, const uint8_t *in, size_t len) {
     finish_as((job){from, in, len, out}, from->out_len);
+}
+
+static void finish_many(const jobs *all) {
+    if (!all->in || all->in[0].len + all->in[1].len > (size_t)2 * CHUNK ||
+        gains_from_lanes(&chunk_mode, all)) {
+        finish_trees(all);
+    } else {
+        finish_in_turn(&chunk_mode, all, finish);
+    }
 }
 
 const engine quern_blake3_engine = {FAMILY_BLAKE3, FAMILY_BLAKE3_OUTPUT, init,       update,

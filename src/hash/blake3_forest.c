@@ -112,7 +112,7 @@ HOOK segment open_ending_chunk(const void *source, size_t index, lane *l) {
 HOOK segment next_of_ending_chunk(lane *l) { return next_finish(&chunk_mode, l); }
 
 NOINLINE static void hash_ending_chunks(const forest *f) {
-    run_lanes(FAMILY_BLAKE3, BLOCK, scratch_len(&chunk_mode), f, 2 * f->tree_count,
+    run_lanes(FAMILY_BLAKE3, BLOCK, scratch_len(&chunk_mode), f, NULL, 2 * f->tree_count,
               open_ending_chunk, next_of_ending_chunk);
 }
 
@@ -127,7 +127,7 @@ HOOK segment open_rest(const void *source, size_t index, lane *l) {
 HOOK segment next_of_rest(lane *l) { return next_update(&chunk_mode, l); }
 
 NOINLINE static void absorb_rests(const forest *f) {
-    run_lanes(FAMILY_BLAKE3, BLOCK, 0, f, f->tree_count, open_rest, next_of_rest);
+    run_lanes(FAMILY_BLAKE3, BLOCK, 0, f, NULL, f->tree_count, open_rest, next_of_rest);
 }
 
 static void skip_chunks(stream *s, uint64_t count) {

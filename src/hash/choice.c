@@ -69,14 +69,21 @@ bool quern_lanes_pay(family id, size_t block_len, const quern_buf *in, size_t co
     if (lanes == 1 || count >= PLENTY || together == alone) {
         return lanes > 1;
     }
-    size_t bytes = count * block_len;
+    /* The messages share the kernel for about as long as all but the longest last. */
+    size_t total = 0;
+    size_t longest = 0;
     for (size_t i = 0; in && i < count; i++) {
-        bytes += min_size(in[i].len, LONG);
+        size_t len = min_size(in[i].len, LONG);
+        total += len;
+        longest = len > longest ? len : longest;
     }
+    size_t others = count - 1;
+    size_t shared_bytes = total - longest + others * block_len;
     unsigned profile = quern_cpu_profile();
     size_t apart = min_size(count, lanes) * cost_on(alone, profile);
     size_t saved_a_block = apart - min_size(apart, cost_on(together, profile));
-    return (uint64_t)saved_a_block * bytes > (FIXED_COST + COST_A_LANE * lanes) * count * block_len;
+    return (uint64_t)saved_a_block * shared_bytes >
+           (FIXED_COST + COST_A_LANE * lanes) * others * block_len;
 }
 
 void quern_run_together(family id, uint8_t *const *states, const uint8_t *const *data, size_t count,

@@ -31,7 +31,7 @@ ALWAYS_INLINE const kernel *kernel_for(family id, size_t live) {
     return LIKELY(chosen) ? chosen : quern_choose_kernel(id, live);
 }
 
-/* Whether lanes save more on these messages than the scheduler and its transposing cost. */
+/* Whether lanes save more on two or more messages than the scheduler and its transposing cost. */
 bool quern_lanes_pay(family id, size_t block_len, const quern_buf *in, size_t count);
 
 /* Advances `count` states by the same number of blocks. */

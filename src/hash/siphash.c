@@ -50,21 +50,18 @@ ALWAYS_INLINE uint64_t complete(rounds r, const uint64_t *from, uint64_t total, 
 static void init(stream *s, const quern_params *params) { start(s->state.wide, params->key); }
 
 #define DEFINE_SIPHASH(name, id, counts)                                                           \
-    NOINLINE static uint64_t name##_complete(const void *from, uint64_t total, const uint8_t *in,  \
-                                             size_t len) {                                         \
-        return complete(counts, from, total, in, len);                                             \
-    }                                                                                              \
     uint64_t quern_##name(const uint8_t key[16], const void *in, size_t len) {                     \
         uint64_t v[4];                                                                             \
         start(v, key);                                                                             \
         return complete(counts, v, len, in, len);                                                  \
     }                                                                                              \
     HOOK segment name##_end(lane *l) {                                                             \
-        store_le64(l->out, name##_complete(l->state, l->total, l->rest, l->rest_len));             \
+        store_le64(l->out,                                                                         \
+                   complete(counts, (const void *)l->state, l->total, l->rest, l->rest_len));      \
         return DONE;                                                                               \
     }                                                                                              \
     HOOK void name##_unbuffered(const stream *from, uint8_t *out, const uint8_t *in, size_t len) { \
-        store_le64(out, name##_complete(&from->state, from->total + len, in, len));                \
+        store_le64(out, complete(counts, from->state.wide, from->total + len, in, len));           \
     }                                                                                              \
     static const mode name##_mode = {.family = (id),                                               \
                                      .state_len = sizeof(uint64_t) * SIPHASH_WORDS,                \

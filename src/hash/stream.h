@@ -94,6 +94,7 @@ typedef struct {
     void (*update)(stream *s, const uint8_t *in, size_t len);
     /* The digest of `from` followed by more input. */
     void (*finish)(const stream *from, uint8_t *out, const uint8_t *in, size_t len);
+    /* Two or more jobs. */
     void (*update_many)(const jobs *all);
     void (*finish_many)(const jobs *all);
 } engine;
