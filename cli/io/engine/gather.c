@@ -85,8 +85,14 @@ static enum verdict read_exactly(struct worker *worker, struct source *source, u
 static enum verdict read_file(struct worker *worker, struct task *task, struct source *source,
                               bool wait) {
     size_t len = (size_t)task->size;
-    uint8_t *buffer = batch_reserve(worker, &task->job, len, 1);
-    enum verdict verdict = buffer ? read_exactly(worker, source, buffer, len, true, wait) : GIVE_UP;
+    uint8_t *buffer = batch_reserve(worker, &task->job, len ? len : SMALL_FILE, 1);
+    if (!buffer) {
+        return GIVE_UP;
+    }
+    /* Files in /proc claim to be empty, and some give nothing to a short read. */
+    enum verdict verdict = len > 0 ? read_exactly(worker, source, buffer, len, true, wait)
+                           : pread(source->fd, buffer, SMALL_FILE, 0) == 0 ? BATCHED
+                                                                           : GIVE_UP;
     if (verdict == BATCHED) {
         batch_add_file(worker, task, len);
     }
@@ -128,9 +134,8 @@ static enum verdict read_blocks(struct worker *worker, struct task *task, struct
                                                                                           : GIVE_UP;
 }
 
-/* A size of 0 may hide a file of /proc, which must be read just once. */
 static enum verdict size_up(struct worker *worker, struct task *task, const struct stat *status) {
-    if (!S_ISREG(status->st_mode) || status->st_size == 0) {
+    if (!S_ISREG(status->st_mode)) {
         return GIVE_UP;
     }
     task->size = (uint64_t)status->st_size;
