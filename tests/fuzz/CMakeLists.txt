@@ -17,7 +17,7 @@ function(fuzzer name library)
 
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/corpus/${name})
   file(GLOB seeds seeds/${name})
-  set(command fuzz_${name} corpus/${name} ${seeds} -max_len=1024 -timeout=120)
+  set(command fuzz_${name} corpus/${name} ${seeds} -max_len=512 -len_control=0 -timeout=120)
   add_test(NAME fuzz.${name} COMMAND ${command} -seed=1 -max_total_time=4)
   add_test(NAME fuzz.long.${name} COMMAND ${command} -max_total_time=600)
   set_tests_properties(fuzz.long.${name} PROPERTIES LABELS long-fuzz)

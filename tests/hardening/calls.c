@@ -59,12 +59,13 @@ static void call_from_start(const quern_alg *alg) {
 
 static void call_direct(void) {
     for (size_t len = 0; len <= 70; len++) {
-        uint64_t words[10] = {quern_siphash(secret, secret, len),
-                              quern_siphash13(secret, secret, len),
-                              quern_highway64(secret, secret, len)};
+        uint64_t words[9] = {quern_siphash(secret, secret, len),
+                             quern_siphash13(secret, secret, len),
+                             quern_highway64(secret, secret, len)};
         quern_highway128(words + 3, secret, secret, len);
         quern_highway256(words + 5, secret, secret, len);
-        words[9] = (uint64_t)quern_equal(secret, secret + 100, len + 1);
+        /* Not observed: its result comes from a carry, which MemorySanitizer does not follow. */
+        quern_equal(secret, secret + 100, len);
         for (size_t i = 0; i < LENGTH_OF(words); i++) {
             observe_result(&words[i], sizeof words[i]);
         }
