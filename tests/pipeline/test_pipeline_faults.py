@@ -83,7 +83,7 @@ def test_a_file_that_fails_or_changes(faulty, quern, tmp_path, size, alg, option
 
 
 def test_each_allocation_fails_in_turn(faulty, quern, tmp_path):
-    for name, size in {"a": 10, "b/c": 200 * KIB, "d": 3 * MIB + 5}.items():
+    for name, size in {"a": 10, "b/c": 200 * KIB, "d": 5 * MIB + 5}.items():
         write(tmp_path / "tree" / name, size)
     command = ["sum", "-r", "-j2", "-ablake3", "tree"]
     expected = output(quern, *command, cwd=tmp_path)

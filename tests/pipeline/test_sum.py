@@ -73,7 +73,7 @@ def test_a_long_digest(quern, tmp_path, size):
         f"SHAKE128-8000 (f) = {digest}\n" * 2)
 
 
-@pytest.mark.parametrize("size", [3 * MIB, 4 * MIB, 4 * MIB + 1, 9 * MIB - 1])
+@pytest.mark.parametrize("size", [3 * MIB, 6 * MIB, 6 * MIB + 1, 9 * MIB - 1])
 def test_blake3_over_threads_equals_one_stream(quern, tmp_path, size):
     data = write(tmp_path / "f", size).read_bytes()
     assert output(quern, "sum", "-ablake3", "-j4", "f").split()[-1] == (

@@ -7,7 +7,9 @@
 size_t batch_target(const struct job *job) {
     enum { WITHIN_CACHE = 512 << 10 };
     if (!job->blocks) {
-        return BUFFER_LEN;
+        /* Other hashes need many files at once to fill their lanes. */
+        return job->start_count == 1 && start_has_subtrees(job->starts[0]) ? WITHIN_CACHE
+                                                                           : BUFFER_LEN;
     }
     size_t block_len = job->blocks->block_len;
     size_t blocks = max_size(job_lanes(job, SIZE_MAX), WITHIN_CACHE / block_len);

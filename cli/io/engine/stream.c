@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { LONGEST_PIECE = 256 << 10 };
+enum { LONE_PIECE = 512 << 10, LONGEST_PIECE = 256 << 10 };
 
 struct stream *stream_open(struct task *task) {
     const struct job *job = &task->job;
@@ -113,7 +113,7 @@ static bool hash_pieces(struct stream **streams, const quern_buf *pieces, uint8_
 }
 
 void streams_advance(struct worker *worker, struct stream **streams, size_t count) {
-    size_t len = LONGEST_PIECE;
+    size_t len = count == 1 ? LONE_PIECE : LONGEST_PIECE;
     while (len * count > BUFFER_LEN) {
         len /= 2;
     }
