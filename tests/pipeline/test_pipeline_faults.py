@@ -180,4 +180,5 @@ def test_blocks_of_a_file_that_fails_or_changes(faulty, tmp_path):
     assert blocks("EIO_AT", "-s") == expected[:100] + ["f 100 bad\n"] + expected[101:]
     assert blocks("EIO_AT") == expected[:100] + [f"f error {os.strerror(5)}\n"]
     assert blocks("CUT_AT", "-s")[-1] == "f error File shrank while it was read\n"
-    assert blocks("GROW_AT")[-1] == f"f end {18 * MIB} changed\n"
+    # Another thread may have read the last part before the file grew.
+    assert blocks("GROW_AT")[-1] in [f"f end {size * MIB} changed\n" for size in (9, 18)]
