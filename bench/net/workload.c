@@ -26,7 +26,7 @@ void compare(struct workload *w, struct comparison comparison) {
     single.burst = 1;
     struct runner runners[] = {{.run = comparison.ours, .state = w},
                                {.run = comparison.theirs, .state = &single}};
-    race(runners, 2, 10e6, NULL);
+    race(runners, 2, comparison.target > 0 ? 100e6 : 10e6, NULL);
     if (w->errors) {
         errx(1, "%s, %s: a call failed", comparison.row, comparison.column);
     }
