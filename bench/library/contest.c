@@ -4,6 +4,7 @@
 #include "ours.h"
 
 #include <err.h>
+#include <immintrin.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,6 +105,10 @@ static void lay_out_messages(bool for_heat) {
     }
 }
 
+/* Some peers return with the vector registers' upper halves in use, which would slow the next
+ * contender's SSE and SHA-NI instructions. */
+__attribute__((target("avx"))) static void clear_upper_halves(void) { _mm256_zeroupper(); }
+
 static void run_entrant(void *state, size_t calls) {
     const struct contender contender = ((struct entrant *)state)->contender;
     const quern_buf *messages = work.messages;
@@ -121,6 +126,9 @@ static void run_entrant(void *state, size_t calls) {
         for (size_t i = 0; i < count; i++) {
             contender.one(out + i * out_len, messages[i].data, messages[i].len, piece);
         }
+    }
+    if (__builtin_cpu_supports("avx")) {
+        clear_upper_halves();
     }
 }
 

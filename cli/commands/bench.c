@@ -1,5 +1,6 @@
 #include "candidates/short_bench.h"
 #include "command.h"
+#include "manifest/algorithm.h"
 #include "measure/speed_table.h"
 #include "text/message.h"
 #include "text/options.h"
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 static const char help[] =
-    "Usage: quern bench [OPTION]...\n"
+    "Usage: quern bench [ALG]... [OPTION]...\n"
     "  or:  quern bench --short [--json]\n"
     "Time each kernel on one core, for one stream and for batches. The row 'auto' is the\n"
     "library's own choice. Each figure is the best of many short runs.\n\n"
@@ -45,20 +46,22 @@ static bool add_item(struct plan *plan, int list, const char *item) {
         plan->sizes[plan->size_count++] = (size_t)size;
         return valid;
     }
-    const quern_alg *alg = quern_alg_find(item);
-    if (!alg) {
+    struct digest_kind kind;
+    if (!parse_tag(&kind, item, strlen(item))) {
         usage_error("unknown algorithm %s; 'quern list' names them", quoted(item));
         return false;
     }
-    plan->algs[plan->alg_count++] = alg;
+    const quern_alg_info *info = quern_alg_describe(kind.alg);
+    if (kind.len && kind.len != info->out_len) {
+        usage_error("%s: only the default output length is timed; use '%s'", quoted(item),
+                    info->name);
+        return false;
+    }
+    plan->algs[plan->alg_count++] = kind.alg;
     return true;
 }
 
 static bool add_items(struct plan *plan, int list, char *items) {
-    if (!list) {
-        usage_error("unexpected argument %s", quoted(items));
-        return false;
-    }
     while (items) {
         if (!add_item(plan, list, strsep(&items, ","))) {
             return false;
@@ -76,7 +79,7 @@ static int parse_options(struct plan *plan, int argc, char **argv) {
                                             {0}};
     /* The leading dash makes getopt hand over other arguments in order, as option 1. */
     enum { OPERAND = 1 };
-    int list = 0;
+    int list = 'a';
     for (int option; (option = getopt_long(argc, argv, "-a:s:h", options, NULL)) != -1;) {
         switch (option) {
         case 'a':
@@ -100,10 +103,12 @@ static int parse_options(struct plan *plan, int argc, char **argv) {
             return usage_hint();
         }
     }
-    if (optind < argc) {
-        return usage_error("unexpected argument %s", quoted(argv[optind]));
+    while (optind < argc) {
+        if (!add_items(plan, 'a', argv[optind++])) {
+            return STATUS_USAGE;
+        }
     }
-    if (plan->short_inputs && list) {
+    if (plan->short_inputs && (plan->alg_count || plan->size_count)) {
         return usage_error("--short takes neither algorithms nor sizes");
     }
     return KEEP_GOING;

@@ -21,6 +21,8 @@ def json_rows(quern, *arguments):
 @pytest.mark.parametrize("arguments", [
     "-a md5 siphash --size 100 1K",
     "-a md5,siphash --size=100,1K",
+    "MD5 SipHash -s 100 1K",
+    "-s 100 1K -- md5 siphash",
     "-s 100 -a md5 -s 1K --algorithm siphash",
 ])
 def test_lists_select_algorithms_and_sizes(quern, arguments):
@@ -73,7 +75,7 @@ def test_a_terminal_gets_bars(quern):
     ("--size 257M", "--size"),
     ("--size 4x", "4x"),
     ("--size " + ",".join(["1"] * 65), "at most 64"),
-    ("md5", "unexpected argument 'md5'"),
+    ("blake2b-256", "only the default output length"),
     ("--short -a md5", "--short takes neither"),
 ])
 def test_bad_arguments_name_their_cause(quern, arguments, cause):
