@@ -141,7 +141,10 @@ static enum verdict size_up(struct worker *worker, struct task *task, const stru
     task->size = (uint64_t)status->st_size;
     task->device = status->st_dev;
     task_count(worker, task, task->size);
-    return task->size > SMALL_FILE || task->job.keep_contexts ? LARGE : BATCHED;
+    /* A batch cannot fill the widest kernels with files near the limit. */
+    bool small = task->size <= SMALL_FILE / 2 ||
+                 (task->size <= SMALL_FILE && job_lanes(&task->job, SIZE_MAX) < MAX_LANES);
+    return small && !task->job.keep_contexts ? BATCHED : LARGE;
 }
 
 static enum verdict gather(struct worker *worker, struct task *task, const struct folder *folder,
