@@ -7,16 +7,16 @@
 
 #include "io/pipeline.h"
 
-enum { OPTION_DISK = 256, OPTION_NO_PROGRESS, OPTION_JSON, OPTION_HELP, FIRST_OWN_OPTION };
+enum { OPTION_DISK = 256, OPTION_NO_PROGRESS, OPTION_JSON, FIRST_OWN_OPTION };
 
 /* clang-format off */
-/* Ends a getopt_long table. The short options must include "j:". */
+/* Ends a getopt_long table. The short options must include "hj:". */
 #define SHARED_OPTIONS \
     {"jobs", required_argument, NULL, 'j'}, \
     {"disk", required_argument, NULL, OPTION_DISK}, \
     {"no-progress", no_argument, NULL, OPTION_NO_PROGRESS}, \
     {"json", no_argument, NULL, OPTION_JSON}, \
-    {"help", no_argument, NULL, OPTION_HELP}, \
+    {"help", no_argument, NULL, 'h'}, \
     {NULL, 0, NULL, 0}
 /* clang-format on */
 
@@ -25,7 +25,7 @@ enum { OPTION_DISK = 256, OPTION_NO_PROGRESS, OPTION_JSON, OPTION_HELP, FIRST_OW
     "  -j, --jobs=N             use N threads (default: one for each CPU)\n"                       \
     "      --disk=auto|hdd|ssd  read as suits this kind of disk\n"                                 \
     "      --no-progress        show no progress bar on a terminal\n"                              \
-    "      --help               show this help\n"
+    "  -h, --help               show this help\n"
 
 struct shared_options {
     struct pipeline_options pipeline;
@@ -39,7 +39,7 @@ struct shared_options {
 
 /* These print the cause of a failure. */
 
-/* Takes whatever getopt_long returned that is neither the command's own nor OPTION_HELP. */
+/* Takes whatever getopt_long returned that is neither the command's own nor 'h'. */
 bool shared_option(struct shared_options *options, int option);
 bool option_block_len(size_t *len, const char *option, const char *text);
 bool option_checksum(const char **name, const char *text);

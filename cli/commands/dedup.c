@@ -54,7 +54,7 @@ static int run_dedup(int argc, char **argv) {
     struct census census = {0};
     const char *algorithm = DEFAULT_CHECKSUM;
     size_t record_len = DEFAULT_BLOCK_LEN;
-    for (int option; (option = getopt_long(argc, argv, "a:j:", options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, "a:hj:", options, NULL)) != -1;) {
         bool valid = true;
         switch (option) {
         case 'a':
@@ -66,7 +66,7 @@ static int run_dedup(int argc, char **argv) {
         case FILES:
             census.wants_files = true;
             break;
-        case OPTION_HELP:
+        case 'h':
             fputs(help, stdout);
             return STATUS_OK;
         default:

@@ -1,10 +1,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "io/memory.h"
 #include "io/path.h"
+#include "io/system.h"
 #include "store/scrub.h"
 #include "text/message.h"
 #include "text/options.h"
@@ -60,10 +62,37 @@ static bool is_folder(const char *path) {
     return true;
 }
 
+/* Advice to seal a part of a sealed folder would record its damage as good. */
+static bool report_sealed_parent(const char *root) {
+    char *folder = realpath(root, NULL);
+    bool found = false;
+    for (char *slash; folder && !found && (slash = strrchr(folder, '/'));) {
+        slash[1] = '\0';
+        struct stat status;
+        int fd = path_open(AT_FDCWD, folder, system_search_flags);
+        found = fd >= 0 && path_stat(fd, STORE_NAME, &status, 0) == 0;
+        if (found) {
+            report_name(root,
+                        "it has no store of its own, but lies in the sealed folder %s; scrub that",
+                        quoted(folder));
+        }
+        if (fd >= 0) {
+            close(fd);
+        }
+        *slash = '\0';
+    }
+    free(folder);
+    return found;
+}
+
 static int scrub_folder(const char *root, const char *store_path,
                         const struct shared_options *shared, const struct scrub_options *options) {
     struct tree tree;
     if (!tree_init(&tree, root, store_path)) {
+        return STATUS_USAGE;
+    }
+    if (!store_path && access(tree.store_path, F_OK) != 0 && report_sealed_parent(root)) {
+        tree_close(&tree);
         return STATUS_USAGE;
     }
     store_open(&tree.store, tree.store_path);
@@ -89,7 +118,7 @@ static int parse_and_scrub(int argc, char **argv, struct scrub_options *scrub) {
                                             SHARED_OPTIONS};
     struct shared_options shared = SHARED_DEFAULTS;
     const char *store_path = NULL;
-    for (int option; (option = getopt_long(argc, argv, "j:", options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, "hj:", options, NULL)) != -1;) {
         bool valid = true;
         switch (option) {
         case STORE:
@@ -108,7 +137,7 @@ static int parse_and_scrub(int argc, char **argv, struct scrub_options *scrub) {
         case DROP_CACHE:
             scrub->drop_cache = true;
             break;
-        case OPTION_HELP:
+        case 'h':
             fputs(help, stdout);
             return STATUS_OK;
         default:

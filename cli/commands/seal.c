@@ -55,7 +55,7 @@ static int run_seal(int argc, char **argv) {
     struct settings settings = {0};
     const char *store_path = NULL;
     bool prune = false;
-    for (int option; (option = getopt_long(argc, argv, "a:j:", options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, "a:hj:", options, NULL)) != -1;) {
         bool valid = true;
         switch (option) {
         case 'a':
@@ -70,7 +70,7 @@ static int run_seal(int argc, char **argv) {
         case PRUNE:
             prune = true;
             break;
-        case OPTION_HELP:
+        case 'h':
             fputs(help, stdout);
             return STATUS_OK;
         default:

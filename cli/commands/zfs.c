@@ -227,7 +227,7 @@ static int run_zfs(int argc, char **argv) {
                                             {"block", no_argument, NULL, BLOCK},
                                             SHARED_OPTIONS};
     struct zfs_run run = {.shared = SHARED_DEFAULTS};
-    for (int option; (option = getopt_long(argc, argv, "a:j:", options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, "a:hj:", options, NULL)) != -1;) {
         switch (option) {
         case 'a':
             run.info = quern_zfs_find(optarg);
@@ -254,7 +254,7 @@ static int run_zfs(int argc, char **argv) {
         case BLOCK:
             run.whole = true;
             break;
-        case OPTION_HELP:
+        case 'h':
             fputs(help, stdout);
             return STATUS_OK;
         default:

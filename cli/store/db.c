@@ -120,6 +120,9 @@ static _Noreturn void fail(struct db *db) {
     if (cause) {
         db_refuse(db, cause);
     }
+    if (sqlite.errcode(db->handle) == SQLITE_NOTADB) {
+        db_refuse(db, NOT_A_STORE);
+    }
     db_damaged(db, sqlite.errmsg(db->handle));
 }
 

@@ -31,6 +31,8 @@ struct db *db_open(const char *path, const char *label);
 void db_close(struct db *db);
 bool db_is_writable(const struct db *db);
 
+#define NOT_A_STORE "not a seal store, or its header is damaged"
+
 _Noreturn void db_refuse(struct db *db, const char *cause);
 _Noreturn void db_damaged(struct db *db, const char *detail);
 

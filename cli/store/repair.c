@@ -12,6 +12,7 @@
 #include "store/intent.h"
 
 static const char no_good_copy[] = "no copy has the sealed bytes";
+static const char no_copy[] = "no copy has a readable file at this path";
 static const char changed_meanwhile[] = "it changed during the repair";
 
 enum { PERMISSIONS = 07777 };
@@ -22,6 +23,7 @@ struct repair {
     struct damaged_file *file;
     const char *const *copies;
     size_t copy_count;
+    bool any_copy_opened;
 
     int fd;
     struct stat expected; /* any other state shows that someone else has been at the file */
@@ -54,6 +56,7 @@ static bool fetch_from(struct repair *repair, uint64_t block, const char *copy, 
     if (fd < 0) {
         return false;
     }
+    repair->any_copy_opened = true;
     int error = read_exactly(fd, repair->good, repair->len, repair->offset);
     close(fd);
     return !error && is_sealed(repair, block, repair->good);
@@ -173,12 +176,14 @@ static const char *write_blocks(struct repair *repair, const struct block_set *t
             block_set_add(&written, block);
         }
     }
-    /* A network file system stamps the file when the data arrives, so the time is set once more. */
     if (!error && fsync(repair->fd) != 0) {
         error = errno;
     }
-    if (!error && !(error = restore_status(repair)) && fsync(repair->fd) != 0) {
-        error = errno;
+    /* Some file systems stamp a file when its data arrives. So might an edit have during the wait,
+     * and the next run can tell which it was. */
+    if (!error && !is_undisturbed(repair)) {
+        block_set_free(&written);
+        return changed_meanwhile;
     }
     for (uint64_t block = 0; !error && block_set_find(&written, &block); block++) {
         block_set_add(repaired, block);
@@ -234,5 +239,8 @@ const char *repair_file(struct tree *tree, struct damaged_file *file, const char
     if (file->bad.count == 0) {
         return NULL;
     }
-    return cause ? cause : no_good_copy;
+    if (cause) {
+        return cause;
+    }
+    return repair.any_copy_opened ? no_good_copy : no_copy;
 }

@@ -126,7 +126,7 @@ static void visit(void *user, const char *path, const struct stat *status,
     if (!status || !record) {
         if (record) {
             moves_note_missing(scrub->tree, path, record);
-        } else {
+        } else if (status) {
             moves_note_added(scrub->tree, path, (uint64_t)status->st_size, mtime_of(status), NULL);
         }
         scrub->any_strays = true;

@@ -135,7 +135,7 @@ void store_create(const char *path, const char *algorithm, size_t block_len) {
 
 static void check_version(struct db *db) {
     if (db_number(db, "PRAGMA application_id", NULL) != APPLICATION_ID) {
-        db_refuse(db, "not a seal store, or its header is damaged");
+        db_refuse(db, NOT_A_STORE);
     }
     int64_t version = db_number(db, "PRAGMA user_version", NULL);
     if (version > FORMAT_VERSION) {

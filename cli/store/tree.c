@@ -53,7 +53,9 @@ void tree_close(struct tree *tree) {
     if (tree->pipeline) {
         pipeline_close(tree->pipeline);
     }
-    store_close(&tree->store);
+    if (tree->store.db) {
+        store_close(&tree->store);
+    }
     if (tree->scratch) {
         db_close(tree->scratch);
     }

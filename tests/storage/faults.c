@@ -8,6 +8,7 @@
  *   FAULT_END=OFFSET     the file seems to end there
  *   FAULT_STOP=OFFSET    before that byte is read for the FAULT_STOP_AT-th time (default 1),
  *                        says so on standard error and waits for standard input to end
+ *   FAULT_STOP_SYNC=1    likewise before it is synced
  *   FAULT_LOG=PATH     appends a line for each step: the call, the file, and for a write its range
  */
 #include <dlfcn.h>
@@ -60,6 +61,11 @@ static void log_step(const char *call, int fd, off64_t offset, size_t len) {
     }
 }
 
+static void pause_for_test(void) {
+    fputs("paused\n", stderr);
+    getchar();
+}
+
 static bool is_last_step(void) { return ++steps == setting("FAULT_KILL", -1); }
 
 static bool disk_is_full(void) {
@@ -88,6 +94,9 @@ ssize_t pwrite64(int fd, const void *buf, size_t n, off64_t offset) {
 /* The tests never cut the power, so a sync need not wait for the disk. */
 int fsync(int fd) {
     step("sync", fd);
+    if (getenv("FAULT_STOP_SYNC") && is_target(fd)) {
+        pause_for_test();
+    }
     return disk_is_full() ? -1 : 0;
 }
 
@@ -133,8 +142,7 @@ ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset) {
         return -1;
     }
     if (offset == stop && ++passes == setting("FAULT_STOP_AT", 1)) {
-        fputs("paused\n", stderr);
-        getchar();
+        pause_for_test();
     }
     /* As a disk does, it first gives what comes before the trouble. */
     const long marks[] = {stop, bad, end};

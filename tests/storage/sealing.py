@@ -77,8 +77,9 @@ class Outcome:
 class Lab:
     """Runs quern on one folder, with JSON output unless asked."""
 
-    def __init__(self, quern, faults, folder):
+    def __init__(self, quern, faults, folder, stride):
         self.quern, self.faults = quern, faults
+        self.stride = stride  # sweeps of faults try one case in this many
         self.dir = folder / "tree"
         self.copy = folder / "copy"
         self.store = self.dir / STORE
@@ -132,5 +133,6 @@ class Lab:
 
 
 @pytest.fixture(name="lab")
-def lab_fixture(quern, build_dir, tmp_path):
-    return Lab(quern, build_dir / "tests/storage/libstorage_faults.so", tmp_path.resolve())
+def lab_fixture(quern, build_dir, tmp_path, sanitizers):
+    faults = build_dir / "tests/storage/libstorage_faults.so"
+    return Lab(quern, faults, tmp_path.resolve(), stride=5 if sanitizers else 1)

@@ -4,10 +4,10 @@ from collections import Counter
 import pytest
 from sealing import BLOCK, noise, rot, write
 
-HEAD = """\
+HEAD = f"""\
 Simulated DDT histogram:
 
-bucket              allocated                       referenced\x20\x20\x20\x20\x20\x20\x20\x20\x20\x20
+bucket              allocated                       referenced{" " * 10}
 ______   ______________________________   ______________________________
 refcnt   blocks   LSIZE   PSIZE   DSIZE   blocks   LSIZE   PSIZE   DSIZE
 ------   ------   -----   -----   -----   ------   -----   -----   -----

@@ -21,7 +21,7 @@ def test_only_damaged_blocks_are_written_then_synced(lab):
     steps = [line.split("\t") for line in log.read_text().splitlines()]
     own = [(call, int(at), int(size)) for call, path, at, size in steps if path == str(file)]
     assert [step[1:] for step in own if step[0] == "write"] == [(BLOCK, BLOCK), (200 * BLOCK, 7)]
-    assert [step[0] for step in own[-3:]] == ["sync", "time", "sync"]
+    assert [step[0] for step in own[-3:]] == ["write", "time", "sync"]
     calls = [(call, path) for call, path, _, _ in steps]
     assert calls.index(("sync", str(lab.store))) < calls.index(("write", str(file)))
 
@@ -48,6 +48,8 @@ def test_wrong_bytes_are_never_written(lab):
     outcome = lab.repair()
     assert (outcome.code, outcome.summary["damaged"]) == (1, 4)
     assert outcome.ranges("f", "unrepaired") == lab.scrub().ranges("f") == [(0, BLOCK)]
+    causes = {r["path"]: r["cause"] for r in outcome.records if "cause" in r}
+    assert "sealed bytes" in causes["f"] and "at this path" in causes["absent"]
     rot(file, 0)
     assert is_whole(file)
 
@@ -82,6 +84,16 @@ def test_edit_while_the_repair_is_under_way(lab):
         assert lab.repair().found == {"f": "edited"}
         assert (file.read_bytes(), file.stat().st_mtime_ns) == edited
         write(file, edited[0])
+
+
+def test_edit_while_the_repair_syncs_keeps_its_time(lab):
+    (file,) = lab.sealed(f=2 * BLOCK)
+    rot(file, 0)
+    fault = {"FILE": file, "STOP_SYNC": 1}
+    process = lab.start_stopped("scrub", "--repair-from", lab.copy, lab.dir, fault=fault)
+    flip(file, BLOCK)
+    assert lab.finish(process).code == 1
+    assert lab.repair().found == {"f": "edited"}
 
 
 def test_file_with_a_writer_is_left_alone(lab):

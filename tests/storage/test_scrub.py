@@ -65,6 +65,12 @@ def test_scrub_makes_no_store(lab):
     assert lab.scrub().code == 2 and os.listdir(lab.dir) == []
 
 
+def test_part_of_a_sealed_folder_names_the_whole(lab):
+    lab.sealed(**{"a/b/f": 1})
+    outcome = lab.run("scrub", lab.dir / "a/b")
+    assert outcome.code == 2 and f"sealed folder '{lab.dir}/'" in outcome.errors
+
+
 def test_rounded_times_count_as_unchanged(lab):
     rounded = {
         f"{step}-{up}": (SEALED_AT // step + up) * step
@@ -145,7 +151,8 @@ def test_early_end_is_no_pass(lab, end):
 
 
 @pytest.mark.parametrize(
-    "meddle, status", [(lambda f: flip(f, 9 * BLOCK), "edited"), (lambda f: f.chmod(0o640), "damaged")]
+    "meddle, status",
+    [(lambda f: flip(f, 9 * BLOCK), "edited"), (lambda f: f.chmod(0o640), "damaged")],
 )
 def test_change_during_the_scrub(lab, meddle, status):
     (file,) = lab.sealed(f=10 * BLOCK)

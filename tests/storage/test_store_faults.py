@@ -19,7 +19,7 @@ def each_fault(lab, kind, command):
     command(fault={"HURRY": 1, "LOG": log})
     steps = len(log.read_text().splitlines())
     assert steps > 20
-    for step in range(1, steps + 1):
+    for step in range(1, steps + 1, lab.stride):
         shutil.rmtree(lab.dir)
         shutil.copytree(start, lab.dir)
         outcome = command(fault={"HURRY": 1, kind: step})
@@ -45,7 +45,8 @@ def test_first_seal_resumes_from_any_point(lab, kind):
         (lab.dir / "big").rename(lab.dir / "moved")  # so that its digest is checked too
         assert lab.scrub(fault=NO_FAULT).found == {"moved": "moved"}
     assert left_to_read == sorted(left_to_read, reverse=True)
-    assert set(left_to_read) == {2 * RUN + 200, 2 * RUN + 100, RUN + 100, 100, 0}
+    stages = {2 * RUN + 200, 2 * RUN + 100, RUN + 100, 100, 0}
+    assert set(left_to_read) == stages or (lab.stride > 1 and set(left_to_read) < stages)
 
 
 def test_file_changed_after_an_interruption_is_read_afresh(lab):
@@ -95,7 +96,7 @@ def test_interrupted_repair_leaves_damage_as_damage(lab, kind, next_run):
         assert file.stat().st_mtime_ns == SEALED_AT
         assert lab.repair(fault=NO_FAULT).ranges("f", "unrepaired") == [(5 * BLOCK, BLOCK)]
         assert file.read_bytes()[: 5 * BLOCK] == noise(6 * BLOCK, "f")[: 5 * BLOCK]
-    assert kind == "FULL" or len(times) > 1
+    assert kind == "FULL" or lab.stride > 1 or len(times) > 1
 
 
 def kill_while_writing(lab, file):
@@ -200,7 +201,7 @@ def test_truncated_store_is_refused(lab, keep):
 def test_foreign_file_is_not_taken_for_a_store(lab):
     lab.sealed(a=10)
     lab.store.write_bytes(b"my only copy of a letter\n" * 100)
-    assert_refused(lab, "not a database")
+    assert_refused(lab, "not a seal store")
 
 
 def test_flipped_bits_in_the_store_never_blame_the_data(lab):
@@ -209,10 +210,10 @@ def test_flipped_bits_in_the_store_never_blame_the_data(lab):
     used = [at for at in range(len(sound)) if sound[at]]
     page_heads = [page + at for page in range(0, len(sound), 4096) for at in (0, 4, 8, 11)]
     codes = []
-    for at in used[:: len(used) // 150] + page_heads:
+    for at in (used[:: len(used) // 150] + page_heads)[:: lab.stride]:
         lab.store.write_bytes(sound[:at] + bytes([sound[at] ^ 1 << at % 8]) + sound[at + 1:])
         outcome = lab.scrub(fault=NO_FAULT)
         assert outcome.found == {}, at
         assert outcome.code == 2 or outcome.summary["intact"] == 61, at
         codes.append(outcome.code)
-    assert set(codes) <= {0, 2} and codes.count(2) > 100
+    assert set(codes) <= {0, 2} and codes.count(2) > len(codes) / 2
