@@ -32,19 +32,12 @@ static void run_chain(void) {
     }
 }
 
-/* The fastest run is the one that nothing interrupted. */
-static double measure_cycles_per_ns(void) {
-    uint64_t best = UINT64_MAX;
+double sample_cycles_per_ns(double fastest) {
     uint64_t start = monotonic_ns();
-    for (uint64_t before = start; before - start < CALIBRATION_NS;) {
-        run_chain();
-        uint64_t after = monotonic_ns();
-        if (after > before && after - before < best) {
-            best = after - before;
-        }
-        before = after;
-    }
-    return (double)CHAIN_TURNS * CYCLES_PER_TURN / (double)best;
+    run_chain();
+    uint64_t ns = monotonic_ns() - start;
+    double speed = ns ? (double)CHAIN_TURNS * CYCLES_PER_TURN / (double)ns : 0;
+    return speed > fastest ? speed : fastest;
 }
 
 static int open_counter(void) {
@@ -68,7 +61,10 @@ static uint64_t read_counter(int counter) {
 
 void cycle_clock_open(struct cycle_clock *clock) {
     clock->counter = open_counter();
-    clock->cycles_per_ns = measure_cycles_per_ns();
+    clock->cycles_per_ns = 0;
+    for (uint64_t start = monotonic_ns(); monotonic_ns() - start < CALIBRATION_NS;) {
+        clock->cycles_per_ns = sample_cycles_per_ns(clock->cycles_per_ns);
+    }
     /* Some virtual machines offer a counter that never moves. */
     if (clock->counter >= 0 && read_counter(clock->counter) == 0) {
         cycle_clock_close(clock);

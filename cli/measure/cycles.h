@@ -18,6 +18,10 @@ void cycle_clock_close(struct cycle_clock *clock);
 /* Only differences mean anything. A reading can cost a system call, so time 50 us or more. */
 double cycle_clock_now(const struct cycle_clock *clock);
 
+/* Measures the core's speed for about 0.1 ms, and returns that or `fastest`, whichever is higher:
+ * the fastest sample is the one that nothing interrupted. */
+double sample_cycles_per_ns(double fastest);
+
 uint64_t monotonic_ns(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "measure/race.h"
 
 #include <float.h>
+#include <stdbool.h>
 
 /* Long enough to hide the cost of reading the clock, short enough to fit between interrupts. */
 enum { RUN_NS = 40000, MIN_ROUNDS = 2 };
@@ -35,10 +36,18 @@ void race(struct runner *runners, size_t count, double ns_each, const struct cyc
         runners[i].ns_per_call = DBL_MAX;
         runners[i].calls_per_run = 1;
     }
-    double spent = 0;
+    /* The core's speed drifts, so without a counter it is measured in turn with the runners. */
+    bool estimates = clock && clock->counter < 0;
+    double spent = 0, cycles_per_ns = 0;
     for (int round = 0; round < MIN_ROUNDS || spent < ns_each * (double)count; round++) {
         for (size_t i = 0; i < count; i++) {
-            spent += take_turn(&runners[i], clock);
+            spent += take_turn(&runners[i], estimates ? NULL : clock);
         }
+        if (estimates) {
+            cycles_per_ns = sample_cycles_per_ns(cycles_per_ns);
+        }
+    }
+    for (size_t i = 0; estimates && i < count; i++) {
+        runners[i].cycles_per_call = runners[i].ns_per_call * cycles_per_ns;
     }
 }
