@@ -91,13 +91,29 @@ size_t quern_hash(const quern_alg *alg, void *out, const void *in, size_t len) {
     return alg->info.out_len;
 }
 
-void quern_batch(const quern_ctx *start, void *out, const quern_buf *in, size_t n) {
-    const stream *s = (const stream *)start;
+static void run_batch(const stream *s, void *out, const quern_buf *in, size_t n) {
     if (n == 1) {
         s->alg->engine->finish(s, out, in->data, in->len);
     } else if (n) {
         s->alg->engine->finish_many(&(jobs){.count = n, .start = s, .out = out, .in = in});
     }
+}
+
+/* Compresses the blocks that `start` has gathered once, not once a message. */
+NOINLINE static void batch_after_gathered(const stream *start, void *out, const quern_buf *in,
+                                          size_t n) {
+    stream s = *start;
+    size_t block_len = s.alg->info.block_len;
+    size_t blocks = s.buffered / block_len;
+    run_alone(s.alg->engine->family, &s.state, s.buffer, blocks, block_len);
+    s.buffered -= (uint32_t)(blocks * block_len);
+    copy_bytes(s.buffer, start->buffer + blocks * block_len, s.buffered);
+    run_batch(&s, out, in, n);
+}
+
+void quern_batch(const quern_ctx *start, void *out, const quern_buf *in, size_t n) {
+    const stream *s = (const stream *)start;
+    (s->buffered > s->alg->info.block_len ? batch_after_gathered : run_batch)(s, out, in, n);
 }
 
 const quern_alg *quern_ctx_alg(const quern_ctx *ctx) { return ((const stream *)ctx)->alg; }

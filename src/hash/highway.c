@@ -20,13 +20,16 @@ HOOK segment highway_end(lane *l) {
     return DONE;
 }
 
-HOOK void finish_unbuffered(const stream *from, uint8_t *out, const uint8_t *in, size_t len) {
+HOOK void finish_unbuffered(const stream *from, uint8_t *out, const uint8_t *in, size_t len,
+                            uint64_t total) {
+    (void)total;
     write_digest(&from->state, out, from->out_len, in, len);
 }
 
 static const mode highway_mode = {.family = FAMILY_HIGHWAY,
                                   .state_len = sizeof(uint64_t) * HIGHWAY_WORDS,
                                   .block_len = 32,
+                                  .gathers = true,
                                   .min_lane_len = 256,
                                   .end = highway_end,
                                   .finish_unbuffered = finish_unbuffered};

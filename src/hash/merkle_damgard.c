@@ -10,13 +10,13 @@ typedef struct {
 } md_layout;
 
 ALWAYS_INLINE segment pad(const mode *m, md_layout layout, const lane *l) {
-    uint8_t *tail = rest_in_tail(m, l);
-    tail[l->rest_len] = 0x80;
+    uint8_t *tail = tail_of(m, l);
     size_t blocks = 1;
     if (l->rest_len >= m->block_len - layout.length_len) {
         zero_short(tail + m->block_len, m->block_len);
         blocks = 2;
     }
+    rest_in_tail(m, l)[l->rest_len] = 0x80;
     uint8_t *end = tail + blocks * m->block_len;
     if (layout.length_len == 16) {
         store_be64(end - 16, l->total >> 61);
@@ -65,6 +65,8 @@ ALWAYS_INLINE segment md_end(const mode *m, md_layout layout, const lane *l) {
                                      .state_len = (size_t)(words) * (word_len),                    \
                                      .block_len = (size_t)16 * (word_len),                         \
                                      .has_hmac = true,                                             \
+                                     .gathers = true,                                              \
+                                     .most_in_tail = (size_t)16 * (word_len) + 32,                 \
                                      .end = name##_end};                                           \
     HOOK segment name##_end(lane *l) {                                                             \
         return md_end(&name##_mode, (md_layout){word_len, __VA_ARGS__}, l);                        \

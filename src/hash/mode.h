@@ -12,13 +12,18 @@ typedef struct {
     size_t block_len; /* 0: it differs between the algorithms, up to MAX_BLOCK */
     bool holds_last;  /* the last block is flagged, so a full one waits for more input */
     bool has_hmac;    /* the ending may then run twice */
+    /* Small updates wait in the buffer, for kernels that are dear to enter or that look ahead. */
+    bool gathers;
+    /* The ending can take this much input, so that a short message costs one kernel call. */
+    size_t most_in_tail;
     /* Shorter messages gain nothing from lanes. */
     size_t min_lane_len;
-    /* Called with l->step from 0 up, when l->rest is the message's last partial or held block.
+    /* Called with l->step from 0 up, when l->rest is what remains after the body.
      * Returns blocks to compress, or writes the digest and returns DONE. */
     segment (*end)(lane *l);
-    /* Optional: a faster way to finish one stream that has nothing buffered. */
-    void (*finish_unbuffered)(const stream *from, uint8_t *out, const uint8_t *in, size_t len);
+    /* Optional: a faster way to finish one stream, given all that its state has not taken in. */
+    void (*finish_unbuffered)(const stream *from, uint8_t *out, const uint8_t *in, size_t len,
+                              uint64_t total);
 } mode;
 
 /* A finishing lane's scratch is its state, a spare block, then two blocks for padding. */
@@ -65,20 +70,25 @@ ALWAYS_INLINE segment take_body(const mode *m, lane *l) {
     return body;
 }
 
-/* Adds input to a block that has `filled` bytes. True if it can now be compressed. */
-ALWAYS_INLINE bool top_up(const mode *m, lane *l, uint8_t *block, size_t filled) {
-    if (filled > block_len_of(m, l->from)) {
+/* Adds input to `filled` bytes, up to the end of a block. Returns them if they can be compressed.
+ */
+ALWAYS_INLINE segment top_up(const mode *m, lane *l, uint8_t *buffer, size_t filled) {
+    size_t block_len = block_len_of(m, l->from);
+    size_t blocks = m->gathers ? (filled + block_len - 1) / block_len : 1;
+    size_t room = blocks * block_len - filled;
+    if (room > block_len) {
         __builtin_unreachable();
     }
-    size_t room = block_len_of(m, l->from) - filled;
     if (l->rest_len < room + m->holds_last) {
-        copy_short(block + filled, l->rest, l->rest_len);
-        return false;
+        copy_short(buffer + filled, l->rest, l->rest_len);
+        return DONE;
     }
-    copy_short(block + filled, l->rest, room);
-    l->rest += room;
-    l->rest_len -= room;
-    return true;
+    if (room) {
+        copy_short(buffer + filled, l->rest, room);
+        l->rest += room;
+        l->rest_len -= room;
+    }
+    return (segment){buffer, blocks};
 }
 
 /* Updating, in the stream's own state and buffer */
@@ -103,11 +113,23 @@ ALWAYS_INLINE segment open_update(const mode *m, lane *l, stream *s, const uint8
     if (!s->buffered) {
         return next_update(m, l);
     }
-    if (top_up(m, l, s->buffer, s->buffered)) {
-        return (segment){s->buffer, 1};
+    segment head = top_up(m, l, s->buffer, s->buffered);
+    s->buffered += head.blocks ? 0 : (uint32_t)len;
+    return head;
+}
+
+/* True if the update was small enough to be only stored. */
+ALWAYS_INLINE bool gather(const mode *m, stream *s, const uint8_t *in, size_t len) {
+    enum { SMALL = 256 };
+    size_t buffered = s->buffered;
+    if (m->gathers ? len > SMALL || buffered + len > MOST_GATHERED
+                   : len >= block_len_of(m, s) - buffered) {
+        return false;
     }
-    s->buffered += (uint32_t)len;
-    return DONE;
+    s->buffered = (uint32_t)(buffered + len);
+    s->total += len;
+    copy_short(s->buffer + buffered, in, len);
+    return true;
 }
 
 ALWAYS_INLINE void update_alone(const mode *m, stream *s, const uint8_t *in, size_t len) {
@@ -122,7 +144,7 @@ ALWAYS_INLINE void update_alone(const mode *m, stream *s, const uint8_t *in, siz
 enum { HMAC_INNER = 1 };
 
 ALWAYS_INLINE segment next_finish(const mode *m, lane *l) {
-    if (!l->step) {
+    if (!l->step && l->rest_len > m->most_in_tail) {
         segment body = take_body(m, l);
         if (body.blocks) {
             return body;
@@ -158,7 +180,8 @@ ALWAYS_INLINE void prepare_finish(const mode *m, lane *l, job j) {
     l->role = m->has_hmac && j.from->hmac ? HMAC_INNER : 0;
 }
 
-/* The first segment of a prepared lane that continues from its stream. */
+/* The first segment of a prepared lane that continues from its stream. If there is more input, the
+ * stream has buffered a block at most. */
 ALWAYS_INLINE segment resume_finish(const mode *m, lane *l) {
     const stream *s = l->from;
     copy_bytes(l->state, &s->state, m->state_len);
@@ -168,7 +191,7 @@ ALWAYS_INLINE segment resume_finish(const mode *m, lane *l) {
     } else if (s->buffered) {
         uint8_t *head = spare_of(m, l);
         copy_short(head, s->buffer, s->buffered);
-        if (top_up(m, l, head, s->buffered)) {
+        if (top_up(m, l, head, s->buffered).blocks) {
             return (segment){head, 1};
         }
         l->rest = head;
@@ -184,8 +207,10 @@ ALWAYS_INLINE void run_to_end(const mode *m, lane *l, segment next) {
 }
 
 ALWAYS_INLINE void finish_alone(const mode *m, job j) {
-    if (m->finish_unbuffered && !j.from->buffered) {
-        m->finish_unbuffered(j.from, j.out, j.in, j.len);
+    if (m->finish_unbuffered && (!j.from->buffered || !j.len)) {
+        size_t buffered = j.from->buffered;
+        m->finish_unbuffered(j.from, j.out, buffered ? j.from->buffer : j.in, buffered + j.len,
+                             j.from->total + j.len);
         return;
     }
     _Alignas(64) uint8_t scratch[MAX_SCRATCH];
@@ -216,7 +241,7 @@ ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *fin
     for (size_t i = 0; i < copy.count; i++) {
         job j = finishing_job(&copy, i);
         if (m->finish_unbuffered && !j.from->buffered) {
-            m->finish_unbuffered(j.from, j.out, j.in, j.len);
+            m->finish_unbuffered(j.from, j.out, j.in, j.len, j.from->total + j.len);
         } else {
             finish(j.from, j.out, j.in, j.len);
         }
@@ -225,8 +250,13 @@ ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *fin
 
 /* Defines quern_NAME_engine from NAME_mode and NAME_init. */
 #define DEFINE_ENGINE(name, family_id, output_family_id)                                           \
-    NOINLINE static void name##_update(stream *s, const uint8_t *in, size_t len) {                 \
+    NOINLINE static void name##_compress(stream *s, const uint8_t *in, size_t len) {               \
         update_alone(&name##_mode, s, in, len);                                                    \
+    }                                                                                              \
+    NOINLINE static void name##_update(stream *s, const uint8_t *in, size_t len) {                 \
+        if (!gather(&name##_mode, s, in, len)) {                                                   \
+            name##_compress(s, in, len);                                                           \
+        }                                                                                          \
     }                                                                                              \
     NOINLINE static void name##_finish(const stream *from, uint8_t *out, const uint8_t *in,        \
                                        size_t len) {                                               \

@@ -25,7 +25,7 @@ ALWAYS_INLINE void absorb(uint64_t *v, uint64_t word, unsigned count) {
 /* The bytes after the last whole word of `in`. */
 ALWAYS_INLINE uint64_t odd_bytes(const uint8_t *in, size_t len) {
     if (len >= 8) {
-        return load_le64(in + len - 8) >> 8 >> (56 - len % 8 * 8);
+        return len % 8 ? load_le64(in + len - 8) >> (-len % 8 * 8) : 0;
     }
     if (len >= 4) {
         return load_le32(in) | (uint64_t)load_le32(in + len - 4) << (8 * len - 32);
@@ -60,12 +60,14 @@ static void init(stream *s, const quern_params *params) { start(s->state.wide, p
                    complete(counts, (const void *)l->state, l->total, l->rest, l->rest_len));      \
         return DONE;                                                                               \
     }                                                                                              \
-    HOOK void name##_unbuffered(const stream *from, uint8_t *out, const uint8_t *in, size_t len) { \
-        store_le64(out, complete(counts, from->state.wide, from->total + len, in, len));           \
+    HOOK void name##_unbuffered(const stream *from, uint8_t *out, const uint8_t *in, size_t len,   \
+                                uint64_t total) {                                                  \
+        store_le64(out, complete(counts, from->state.wide, total, in, len));                       \
     }                                                                                              \
     static const mode name##_mode = {.family = (id),                                               \
                                      .state_len = sizeof(uint64_t) * SIPHASH_WORDS,                \
                                      .block_len = 8,                                               \
+                                     .gathers = true,                                              \
                                      .min_lane_len = 64,                                           \
                                      .end = name##_end,                                            \
                                      .finish_unbuffered = name##_unbuffered};                      \

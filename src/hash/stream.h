@@ -8,7 +8,7 @@
 #include "hash/choice.h"
 #include "kernel/states.h"
 
-enum { MAX_BLOCK = 168, MAX_STATE = 8 * KECCAK_WORDS };
+enum { MAX_BLOCK = 168, MAX_STATE = 8 * KECCAK_WORDS, MOST_GATHERED = 1024 };
 
 typedef union {
     uint32_t narrow[MAX_STATE / 4];
@@ -50,11 +50,16 @@ typedef struct {
     bool last_node; /* BLAKE2 */
     uint8_t suffix; /* Keccak: the domain bits, then the first bit of padding */
     any_state state;
-    uint8_t buffer[MAX_BLOCK];
     union {
-        any_state outer; /* HMAC, after its key block */
+        struct {
+            uint8_t buffer[MOST_GATHERED + MAX_BLOCK];
+            any_state outer; /* HMAC, after its key block */
+        };
+        struct {
+            uint8_t chunk_buffer[64]; /* all of `buffer` that BLAKE3 uses */
+            blake3_tree tree;
+        };
         blake2_leaves leaves;
-        blake3_tree tree;
     };
 } stream;
 

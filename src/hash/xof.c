@@ -3,25 +3,21 @@
 
 #include "hash/blake3_chunk.h"
 
-void quern_blake3_expand(const blake3_root *root, uint64_t block_index, uint8_t *out, size_t len) {
-    enum { GROUP = 16 };
-    uint32_t words[GROUP][16];
-    uint8_t *states[GROUP];
-    const uint8_t *data[GROUP];
-    while (len) {
-        size_t count = min_size((len - 1) / BLOCK + 1, GROUP);
-        for (size_t i = 0; i < count; i++, block_index++) {
-            copy_bytes(words[i], root->state, sizeof root->state);
-            words[i][BLAKE3_COUNTER] = (uint32_t)block_index;
-            words[i][BLAKE3_COUNTER_HIGH] = (uint32_t)(block_index >> 32);
-            states[i] = (uint8_t *)words[i];
-            data[i] = root->block;
-        }
-        quern_run_together(FAMILY_BLAKE3_OUTPUT, states, data, count, 1, BLOCK);
-        size_t made = min_size(len, count * BLOCK);
-        write_le(out, words, 4, made);
-        out += made;
-        len -= made;
+static void make_blocks(blake3_output output, size_t count) {
+    kernel_for(FAMILY_BLAKE3_OUTPUT, min_size(count, ENDLESS))
+        ->run(&(uint8_t *){(uint8_t *)&output}, &(const uint8_t *){output.root->block}, count,
+              BLOCK);
+}
+
+static void expand(const blake3_root *root, uint64_t first_block, uint8_t *out, size_t len) {
+    size_t whole = len / BLOCK;
+    if (whole) {
+        make_blocks((blake3_output){root, first_block, out}, whole);
+    }
+    if (len % BLOCK) {
+        uint8_t last[BLOCK];
+        make_blocks((blake3_output){root, first_block + whole, last}, 1);
+        copy_short(out + whole * BLOCK, last, len % BLOCK);
     }
 }
 
@@ -33,12 +29,12 @@ void quern_blake3_write_root(const void *state, const uint8_t *block, uint8_t *o
     if (out_len == WHOLE_ROOT) {
         copy_bytes(out, &root, sizeof root);
     } else {
-        quern_blake3_expand(&root, 0, out, out_len);
+        expand(&root, 0, out, out_len);
     }
 }
 
 static void make_next_block(reader *r) {
-    quern_blake3_expand(&r->blake3.root, r->blake3.block_index++, r->blake3.made, BLOCK);
+    expand(&r->blake3.root, r->blake3.block_index++, r->blake3.made, BLOCK);
     r->blake3.used = 0;
 }
 
@@ -50,7 +46,7 @@ static void read_blake3(reader *r, uint8_t *out, size_t len) {
             r->blake3.used += take;
         } else if (len >= BLOCK) {
             take = len / BLOCK * BLOCK;
-            quern_blake3_expand(&r->blake3.root, r->blake3.block_index, out, take);
+            expand(&r->blake3.root, r->blake3.block_index, out, take);
             r->blake3.block_index += take / BLOCK;
         } else {
             make_next_block(r);

@@ -4,12 +4,6 @@
 
 #include "hash/stream.h"
 
-/* BLAKE3's root, not yet compressed. Each output block compresses it under another counter. */
-typedef struct {
-    uint32_t state[BLAKE3_WORDS];
-    uint8_t block[64];
-} blake3_root;
-
 typedef struct {
     const quern_alg *alg;
     union {
@@ -32,6 +26,5 @@ void quern_shake_open(reader *r, const stream *s);
 void quern_shake_read(reader *r, uint8_t *out, size_t len);
 
 void quern_blake3_find_root(blake3_root *root, const stream *s);
-void quern_blake3_expand(const blake3_root *root, uint64_t block_index, uint8_t *out, size_t len);
 
 #endif

@@ -1,14 +1,11 @@
-/* BLAKE3's compression. Variant 3 chains blocks. Variant 4 takes one block and replaces the state
- * with all 16 output words, for output past 32 bytes. */
+/* BLAKE3's chunks and parents. */
 #include "kernel/blake_rounds.h"
 #include "kernel/kernel.h"
 #include "kernel/states.h"
 #include "lane/transpose.h"
 
-enum { WHOLE_OUTPUT = VARIANT == 4 };
-
 KERNEL {
-    word h[WAYS][16] = {0};
+    word h[WAYS][BLAKE3_WORDS];
     FOR_WAYS (w) {
         load_state(h[w], states + w * LANES, BLAKE3_WORDS);
     }
@@ -36,15 +33,12 @@ KERNEL {
         }
         blake_rounds(v, block, data, offset);
         FOR_WAYS (w) {
-            FOR_EACH (i, WHOLE_OUTPUT ? 8 : 0) {
-                h[w][8 + i] = h[w][i] ^ v[w][8 + i];
-            }
             FOR_EACH (i, 8) {
                 h[w][i] = v[w][i] ^ v[w][8 + i];
             }
         }
     }
     FOR_WAYS (w) {
-        store_state(states + w * LANES, h[w], WHOLE_OUTPUT ? 16 : BLAKE3_WORDS);
+        store_state(states + w * LANES, h[w], BLAKE3_WORDS);
     }
 }

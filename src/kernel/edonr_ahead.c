@@ -12,9 +12,10 @@
 #define TYPED(name) scalar_##name
 #include "kernel/edonr_steps.h"
 
-enum { FEWEST_FOR_VECTORS = 3 };
+enum { FEWEST_FOR_VECTORS = 4 };
 
-KERNEL {
+NOINLINE static void run_groups(uint8_t *const *states, const uint8_t *const *data, size_t blocks,
+                                size_t stride) {
     scalar *h = (void *)states[0];
     size_t done = 0;
     while (blocks - done >= FEWEST_FOR_VECTORS) {
@@ -28,13 +29,12 @@ KERNEL {
         }
         done += count;
     }
-    for (; done < blocks; done++) {
-        scalar prepared[PREPARED_WORDS];
-        FOR_EACH (i, 16) {
-            prepared[i] =
-                BY_WORD_SIZE(load_le32, load_le64)(data[0] + done * stride + i * WORD_BYTES);
-        }
-        scalar_prepare(prepared);
-        scalar_chain(h, prepared, 1);
+    if (done < blocks) {
+        PORTABLE_KERNEL_NAME(states, &(const uint8_t *){data[0] + done * stride}, blocks - done,
+                             stride);
     }
+}
+
+KERNEL {
+    (blocks < FEWEST_FOR_VECTORS ? PORTABLE_KERNEL_NAME : run_groups)(states, data, blocks, stride);
 }

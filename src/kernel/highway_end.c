@@ -90,7 +90,8 @@ ALWAYS_INLINE void output(const highway *h, uint64_t *out, size_t words) {
 
 KERNEL {
     const highway_ending *ending = (const void *)states[0];
-    size_t len = blocks * stride;
+    size_t len = blocks;
+    (void)stride;
     highway h;
     if (ending->from) {
         load_highway(&h, &(const uint8_t *){(const uint8_t *)ending->from});
@@ -106,7 +107,10 @@ KERNEL {
     if (len > done) {
         update_with_tail(&h, data[0] + done, len - done);
     }
-    for (size_t i = 0; i <= ending->out_words; i++) {
+    FOR_EACH (i, 4) {
+        update_with_own_words(&h);
+    }
+    for (size_t i = 1; i < ending->out_words; i++) {
         update_with_own_words(&h);
         update_with_own_words(&h);
     }

@@ -15,6 +15,7 @@ typedef void kernel_fn(uint8_t *const *states, const uint8_t *const *data, size_
 /* The build names each kernel. */
 #if defined(KERNEL_NAME)
 kernel_fn KERNEL_NAME;
+kernel_fn PORTABLE_KERNEL_NAME; // NOLINT(readability-redundant-declaration): it may be this one
 #define KERNEL                                                                                     \
     void KERNEL_NAME(uint8_t *const *states, const uint8_t *const *data, size_t blocks,            \
                      size_t stride)

@@ -42,12 +42,26 @@ ALWAYS_INLINE void add_subkey(word *v, const word *key, const word *tweak, size_
     }
 }
 
+/* Fewer units can rotate than add, so the rotations go first. */
 ALWAYS_INLINE void mix_pairs(word *v, size_t round) {
+    const uint8_t *pairs = pairings[round % 4];
+    if (N == 16 || !HAS_TERNARY_LOGIC) { /* No registers are free to hold them. */
+        FOR_EACH (j, N / 2) {
+            v[pairs[2 * j]] += v[pairs[2 * j + 1]];
+            v[pairs[2 * j + 1]] =
+                rotl(v[pairs[2 * j + 1]], rotations[round % 8][j]) ^ v[pairs[2 * j]];
+        }
+        return;
+    }
+    word rotated[N / 2];
     FOR_EACH (j, N / 2) {
-        word *even = &v[pairings[round % 4][2 * j]];
-        word *odd = &v[pairings[round % 4][2 * j + 1]];
-        *even += *odd;
-        *odd = rotl(*odd, rotations[round % 8][j]) ^ *even;
+        rotated[j] = rotl(v[pairs[2 * j + 1]], rotations[round % 8][j]);
+    }
+    FOR_EACH (j, N / 2) {
+        v[pairs[2 * j]] += v[pairs[2 * j + 1]];
+    }
+    FOR_EACH (j, N / 2) {
+        v[pairs[2 * j + 1]] = rotated[j] ^ v[pairs[2 * j]];
     }
 }
 

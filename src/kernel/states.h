@@ -19,6 +19,19 @@ enum { BLAKE2_COUNT = 8, BLAKE2_COUNT_HIGH, BLAKE2_LAST_BLOCK, BLAKE2_LAST_NODE,
 enum { BLAKE3_COUNTER = 8, BLAKE3_COUNTER_HIGH, BLAKE3_BLOCK_LEN, BLAKE3_FLAGS, BLAKE3_WORDS };
 enum { BLAKE3_NEXT_SHIFT = 8, BLAKE3_LAST_SHIFT = 16 };
 
+/* BLAKE3's root, not yet compressed. Each output block compresses it under another counter. */
+typedef struct {
+    uint32_t state[BLAKE3_WORDS];
+    uint8_t block[64];
+} blake3_root;
+
+/* The one state of the kernel that makes BLAKE3's output, a block in each lane. */
+typedef struct {
+    const blake3_root *root;
+    uint64_t first_block;
+    uint8_t *out;
+} blake3_output;
+
 /* Skein's two tweak words follow the chaining words. The kernel adds a whole block to the first
  * before each compression, and clears this bit of the second after it. */
 #define SKEIN_FIRST (1ULL << 62)

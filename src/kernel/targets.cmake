@@ -16,10 +16,6 @@ endfunction()
 
 set(bmi2 -mbmi -mbmi2)
 set(avx512 -mavx512f -mavx512vl -mavx512bw -mavx512dq)
-if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  # With 32 registers, the order of the source beats GCC's.
-  list(APPEND avx512 -fno-tree-ter -fno-schedule-insns2)
-endif()
 set(neon "")
 if(QUERN_ARCH STREQUAL arm)
   set(neon -march=armv7-a -mfpu=neon)
@@ -56,13 +52,12 @@ endif()
 set(family_rows "")
 set(kernel_rows "")
 
-# kernel_family(NAME SOURCE WORD_BITS [VARIANT n] [WORDS_A_LANE n] [GCC_FLAGS flags...]
-#               KERNELS TARGET[*WAYS] ZEN5_COST OTHER_COST ...)
+# kernel_family(NAME SOURCE WORD_BITS [VARIANT n] [WORDS_A_LANE n] [IN_ORDER targets...]
+#               [SCHEDULED targets...] KERNELS TARGET[*WAYS] ZEN5_COST OTHER_COST ...)
+# GCC keeps the source's order for IN_ORDER targets, and reorders to save registers for SCHEDULED
+# ones. Each choice was timed.
 function(kernel_family family source bits)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "GCC_FLAGS;KERNELS")
-  if(NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
-    set(arg_GCC_FLAGS "")
-  endif()
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;KERNELS")
   if(NOT arg_WORDS_A_LANE)
     set(arg_WORDS_A_LANE 1)
   endif()
@@ -89,6 +84,7 @@ function(kernel_family family source bits)
     string(MAKE_C_IDENTIFIER ${family}_${name} symbol)
     set(unit ${CMAKE_CURRENT_BINARY_DIR}/kernel/${symbol}.c)
     file(CONFIGURE OUTPUT ${unit} CONTENT "#define KERNEL_NAME quern_${symbol}
+#define PORTABLE_KERNEL_NAME quern_${family}_portable
 #define WORD_BITS ${bits}
 #define LANE_BYTES ${bytes}
 #define WAYS ${ways}
@@ -96,8 +92,13 @@ function(kernel_family family source bits)
 #include \"kernel/${file}.c\" // NOLINT(bugprone-suspicious-include)
 ")
     target_sources(quern_objects PRIVATE ${unit})
-    set_property(SOURCE ${unit} PROPERTY COMPILE_OPTIONS
-                 ${kernel_flags} ${target_${target}_FLAGS} ${arg_GCC_FLAGS})
+    set(flags ${kernel_flags} ${target_${target}_FLAGS})
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU AND target IN_LIST arg_IN_ORDER)
+      list(APPEND flags -fno-tree-ter -fno-schedule-insns2)
+    elseif(CMAKE_C_COMPILER_ID STREQUAL GNU AND target IN_LIST arg_SCHEDULED)
+      list(APPEND flags -fschedule-insns -fsched-pressure)
+    endif()
+    set_property(SOURCE ${unit} PROPERTY COMPILE_OPTIONS ${flags})
     string(APPEND kernel_rows " \\\n    X(${id}, quern_${symbol}, \"${name}\", ${lanes}, "
            "${target_${target}_NEEDS}, ${zen5_cost}, ${other_cost})")
   endwhile()

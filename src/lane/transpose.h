@@ -116,6 +116,10 @@ ALWAYS_INLINE void store_state(uint8_t *const *states, const word *from, size_t 
     }
 }
 
+ALWAYS_INLINE void store_le(uint8_t *const *places, const word *from, size_t count) {
+    store_state(places, from, count);
+}
+
 /* Reads `count` little-endian words from each place, and no byte beyond them. */
 ALWAYS_INLINE void load_le(word *to, const uint8_t *const *places, size_t offset, size_t count) {
     size_t done = count / LANES * LANES;
@@ -155,6 +159,12 @@ ALWAYS_INLINE void store_state(uint8_t *const *states, const word *from, size_t 
     word *to = (void *)states[0];
     FOR_EACH (i, count) {
         to[i] = from[i];
+    }
+}
+
+ALWAYS_INLINE void store_le(uint8_t *const *places, const word *from, size_t count) {
+    FOR_EACH (i, count) {
+        BY_WORD_SIZE(store_le32, store_le64)(places[0] + i * WORD_BYTES, from[i]);
     }
 }
 
