@@ -22,7 +22,7 @@ PEERS = {
     "sha3-256": ["rhash --sha3-256", "openssl dgst -r -sha3-256"],
     "blake2b": ["b2sum", "rhash --blake2b", "openssl dgst -r -blake2b512"],
     "blake3": ["b3sum", "b3sum --num-threads 1", "b3sum --num-threads 1 --no-mmap"],
-    "md5,sha1,sha256": ["rhash --md5 --sha1 --sha256 --bsd"],
+    "md5+sha1+sha256": ["rhash --md5 --sha1 --sha256 --bsd"],
 }
 
 DIGEST = re.compile(rb"^\\?([0-9a-f]{32,}) |= ([0-9a-f]{32,})$", re.MULTILINE)
