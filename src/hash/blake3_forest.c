@@ -24,16 +24,35 @@ static void flush(queue *q) {
     q->count = 0;
 }
 
-/* Returns the state to fill in. */
-ALWAYS_INLINE uint32_t *enqueue(queue *q, const void *data, blake3_node *result) {
-    if (q->count == q->width) {
-        flush(q);
+/* Queues consecutive inputs. Chunks count up from the model's counter; parents all have 0. */
+ALWAYS_INLINE void enqueue(queue *q, const uint32_t *model, const void *in, size_t in_len,
+                           blake3_node *results, size_t count) {
+    uint64_t counter = model[BLAKE3_COUNTER] | (uint64_t)model[BLAKE3_COUNTER_HIGH] << 32;
+    for (size_t done = 0; done < count;) {
+        if (q->count == q->width) {
+            flush(q);
+        }
+        size_t i = q->count;
+        size_t end = min_size(q->width, i + count - done);
+        for (; i < end; i++, done++) {
+            copy_bytes(q->words[i], model, sizeof q->words[i]);
+            if (in_len == CHUNK) {
+                q->words[i][BLAKE3_COUNTER] = (uint32_t)(counter + done);
+                q->words[i][BLAKE3_COUNTER_HIGH] = (uint32_t)((counter + done) >> 32);
+            }
+            q->states[i] = (uint8_t *)q->words[i];
+            q->data[i] = (const uint8_t *)in + done * in_len;
+            q->results[i] = results + done;
+        }
+        q->count = end;
     }
-    size_t i = q->count++;
-    q->states[i] = (uint8_t *)q->words[i];
-    q->data[i] = data;
-    q->results[i] = result;
-    return q->words[i];
+}
+
+ALWAYS_INLINE void enqueue_parents(queue *q, const tree *t, const blake3_node *children,
+                                   uint32_t flags) {
+    uint32_t model[BLAKE3_WORDS];
+    start_node(model, &t->from->tree, 0, flags);
+    enqueue(q, model, children, BLOCK, t->nodes, t->count);
 }
 
 ALWAYS_INLINE bool is_one_chunk(const tree *t) {
@@ -76,10 +95,10 @@ NOINLINE static void hash_whole_chunks(const forest *f) {
     queue q;
     open_queue(&q, CHUNK / BLOCK);
     for (const tree *t = f->trees; t < f->trees + f->tree_count; t++) {
-        for (size_t i = 0; i < t->whole_chunks; i++) {
-            size_t index = t->has_head + i;
-            uint32_t *state = enqueue(&q, t->in + t->head_len + i * CHUNK, t->nodes + index);
-            start_chunk(state, &t->from->tree, index, CHUNK_END);
+        if (t->whole_chunks) {
+            uint32_t model[BLAKE3_WORDS];
+            start_chunk(model, &t->from->tree, t->has_head, CHUNK_END);
+            enqueue(&q, model, t->in + t->head_len, CHUNK, t->nodes + t->has_head, t->whole_chunks);
         }
     }
     flush(&q);
@@ -144,7 +163,7 @@ static void queue_root(queue *q, tree *t, const blake3_node *children) {
     t->level = JOINED;
     t->count = fits_in_node(t->out_len);
     if (t->count) {
-        start_node(enqueue(q, children, t->nodes), &t->from->tree, 0, PARENT | ROOT);
+        enqueue_parents(q, t, children, PARENT | ROOT);
     } else {
         uint32_t state[BLAKE3_WORDS];
         start_node(state, &t->from->tree, 0, PARENT | ROOT);
@@ -173,9 +192,7 @@ static const blake3_node *queue_level(queue *q, tree *t) {
         copy_bytes(kept->top, row, sizeof kept->top);
     }
     t->count = count / 2;
-    for (size_t i = 0; i < t->count; i++) {
-        start_node(enqueue(q, row + 2 * i, t->nodes + i), kept, 0, PARENT);
-    }
+    enqueue_parents(q, t, row, PARENT);
     t->level = t->out || t->count ? (uint8_t)(t->level + 1) : JOINED;
     return t->out && count % 2 ? &row[count - 1] : NULL;
 }

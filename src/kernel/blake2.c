@@ -28,7 +28,10 @@ KERNEL {
                 v[w][12 + i] = initial_word(4 + i) ^ h[w][BLAKE2_COUNT + i];
             }
         }
-        blake_rounds(v, block, data, offset);
+        FOR_EACH (step, STEPS) {
+            prefetch_share(data, offset, 16 * WORD_BYTES, step, STEPS);
+            blake_step(v, block, step);
+        }
         FOR_WAYS (w) {
             FOR_EACH (i, 8) {
                 h[w][i] = xor3(v[w][i], v[w][8 + i], h[w][i]);

@@ -4,7 +4,19 @@
 #include "kernel/states.h"
 #include "lane/transpose.h"
 
+/* The lanes mostly hold consecutive chunks, too short for a hardware prefetcher to follow. While
+ * they are hashed, this reads the next call's chunks from start to end. */
+ALWAYS_INLINE void prefetch_next_chunks(const uint8_t *first, size_t distance, size_t step) {
+    const size_t lanes = LANES * WAYS;
+    size_t line = step * lanes / STEPS;
+    FOR_EACH (i, lanes >= 8 ? (step + 1) * lanes / STEPS - line : 0) {
+        prefetch(first, distance + 64 * (line + i));
+    }
+}
+
 KERNEL {
+    /* Far from a short run of blocks there may be no page, and looking for one is slow. */
+    const size_t reach = blocks == 16 ? 1024 : 0;
     word h[WAYS][BLAKE3_WORDS];
     FOR_WAYS (w) {
         load_state(h[w], states + w * LANES, BLAKE3_WORDS);
@@ -31,7 +43,10 @@ KERNEL {
             }
             v[w][15] = flags & 0xff;
         }
-        blake_rounds(v, block, data, offset);
+        FOR_EACH (step, STEPS) {
+            prefetch_next_chunks(data[0], LANES * WAYS * (reach + offset), step);
+            blake_step(v, block, step);
+        }
         FOR_WAYS (w) {
             FOR_EACH (i, 8) {
                 h[w][i] = v[w][i] ^ v[w][8 + i];

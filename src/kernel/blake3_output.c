@@ -33,7 +33,9 @@ KERNEL {
         v[0][13] = carry_of(step, splat((uint32_t)counter), v[0][12]) + (uint32_t)(counter >> 32);
         v[0][14] = splat(h[BLAKE3_BLOCK_LEN]);
         v[0][15] = splat(flags & 0xff);
-        blake_rounds(v, block, (const uint8_t *const *)places, LANES * stride);
+        FOR_EACH (i, STEPS) {
+            blake_step(v, block, i);
+        }
         FOR_EACH (i, 8) {
             v[0][i] ^= v[0][8 + i];
             v[0][8 + i] ^= h[i];

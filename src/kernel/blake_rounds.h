@@ -3,7 +3,7 @@
 #define QUERN_KERNEL_BLAKE_ROUNDS_H
 
 #include "kernel/sha2_iv.h"
-#include "lane/transpose.h"
+#include "lane/word.h"
 
 #if VARIANT == 2
 enum { ROUNDS = BY_WORD_SIZE(10, 12) };
@@ -45,24 +45,16 @@ ALWAYS_INLINE void half_mix(word *v, size_t g, size_t half, word input) {
     *b = rotr(*b ^ *c, rotations[half][1]);
 }
 
-ALWAYS_INLINE void blake_rounds(word v[WAYS][16], word block[WAYS][16], const uint8_t *const *data,
-                                size_t offset) {
-    FOR_EACH (round, ROUNDS) {
-        const uint8_t *order = word_orders[round % COUNT_OF(word_orders)];
-        FOR_EACH (layer, 2) {
-            FOR_EACH (half, 2) {
-                /* Two ways have no registers to spare for it. */
-                if (WAYS == 1) {
-                    prefetch_share(data, offset, 16 * WORD_BYTES, 4 * round + 2 * layer + half,
-                                   (size_t)4 * ROUNDS);
-                }
-                FOR_WAYS (w) {
-                    FOR_EACH (i, 4) {
-                        size_t g = 4 * layer + i;
-                        half_mix(v[w], g, half, block[w][order[2 * g + half]]);
-                    }
-                }
-            }
+/* The rounds have this many steps, each half of G on four columns or diagonals. */
+enum { STEPS = 4 * ROUNDS };
+
+ALWAYS_INLINE void blake_step(word v[WAYS][16], word block[WAYS][16], size_t step) {
+    const uint8_t *order = word_orders[step / 4 % COUNT_OF(word_orders)];
+    size_t half = step % 2;
+    FOR_WAYS (w) {
+        FOR_EACH (i, 4) {
+            size_t g = step % 4 / 2 * 4 + i;
+            half_mix(v[w], g, half, block[w][order[2 * g + half]]);
         }
     }
 }

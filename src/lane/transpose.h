@@ -4,6 +4,12 @@
 
 #include "lane/word.h"
 
+/* The address may lie past the buffer, where pointer arithmetic may not go. */
+ALWAYS_INLINE void prefetch(const uint8_t *base, size_t offset) {
+    __builtin_prefetch(
+        (const void *)((uintptr_t)base + offset)); // NOLINT(performance-no-int-to-ptr)
+}
+
 /* Hardware prefetchers follow fewer streams than there are lanes. A kernel calls this at each of
  * `steps` points in a block: requests made all at once would wait for each other. */
 ALWAYS_INLINE void prefetch_share(const uint8_t *const *data, size_t offset, size_t block_len,
@@ -12,9 +18,7 @@ ALWAYS_INLINE void prefetch_share(const uint8_t *const *data, size_t offset, siz
     size_t total = LANES * WAYS >= 8 ? LANES * WAYS * lines : 0;
     size_t first = step * total / steps;
     FOR_EACH (i, (step + 1) * total / steps - first) {
-        uintptr_t place = (uintptr_t)data[(first + i) / lines] + offset + (first + i) % lines * 64;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the buffer
-        __builtin_prefetch((const void *)(place + 2 * block_len));
+        prefetch(data[(first + i) / lines], offset + 2 * block_len + (first + i) % lines * 64);
     }
 }
 
