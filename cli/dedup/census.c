@@ -133,6 +133,8 @@ void census_take(struct census *census, const char *const *paths, size_t count,
                  struct pipeline_options options) {
     struct taker taker = {.census = census, .paths_may_overlap = count > 1};
     census->checksum.plan.pad_to = SECTOR_LEN;
+    /* A file that changes hardly moves the histogram, but must not be called another's twin. */
+    census->checksum.plan.skip_final_stat = !census->wants_files;
     options.on_blocks = on_blocks;
     options.on_result = on_result;
     options.user = &taker;
