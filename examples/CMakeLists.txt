@@ -1,7 +1,7 @@
 # This folder also builds by itself, against an installed Quern.
 cmake_minimum_required(VERSION 3.22)
-project(quern_examples LANGUAGES C)
-if(PROJECT_IS_TOP_LEVEL)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(quern_examples LANGUAGES C)
   find_package(quern 0.1 REQUIRED)
 else()
   include(../adapters/lwip/targets.cmake)
