@@ -9,8 +9,7 @@ KIB = 1 << 10
 MIB = 1 << 20
 
 # Each side of every size at which the pipeline changes its way of reading.
-EDGES = [size + step for size in (1, 64, 4 * KIB, 32 * KIB, 64 * KIB, 128 * KIB, 256 * KIB,
-                                 512 * KIB, MIB)
+EDGES = [size + step for size in (1, 64, 4 * KIB, *(32 * KIB << shift for shift in range(6)))
          for step in (-1, 0, 1)]
 
 
