@@ -8,6 +8,7 @@ int main(int argc, char **argv) {
         {"monte-carlo", .per_algorithm = test_monte_carlo},
         {"bits", .per_algorithm = test_final_bits},
         {"lengths", .per_algorithm = test_lengths},
+        {"backlog", .per_algorithm = test_backlog},
         {"guards", .per_algorithm = test_guard_pages},
         {"alignment", .per_algorithm = test_alignment},
         {"null", .per_algorithm = test_null_pointers},

@@ -102,7 +102,11 @@ static void check_prefix(const quern_alg *alg, const hash_case *item) {
     quern_ctx start;
     case_start(&start, alg, item);
     size_t prefix = piece_len(unit_len(alg), item->len);
-    quern_update(&start, item->message, prefix);
+    /* Small updates may be left waiting in the context, several blocks deep. */
+    size_t step = prefix < 4096 && seeded_below(&rng, 2) ? 1 + seeded_below(&rng, 300) : prefix;
+    for (size_t done = 0; done < prefix; done += step) {
+        quern_update(&start, item->message + done, smaller(step, prefix - done));
+    }
     quern_buf rest = {item->message + prefix, item->len - prefix};
     quern_batch(&start, blank_output(item), &rest, 1);
     check_output(item, item->params.out_len);

@@ -11,6 +11,7 @@ void test_final_bits(const quern_alg *alg);
 
 /* lengths.c */
 void test_lengths(const quern_alg *alg);
+void test_backlog(const quern_alg *alg);
 
 /* memory.c */
 void test_guard_pages(const quern_alg *alg);
