@@ -22,7 +22,7 @@ target_link_libraries(lwip_on_tun PUBLIC quern_lwip)
 
 add_executable(lwip-server ${CMAKE_CURRENT_LIST_DIR}/example/server.c)
 target_link_libraries(lwip-server PRIVATE lwip_on_tun)
-set_target_properties(lwip-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(lwip-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${quern_BINARY_DIR})
 foreach(target quern_lwip lwip_on_tun lwip-server)
   target_compile_options(${target} PRIVATE ${QUERN_STRICT_WARNINGS})
 endforeach()
