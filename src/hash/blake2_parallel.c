@@ -119,6 +119,7 @@ static void keep_rest(stream *s, size_t stripes_done, quern_buf rest) {
     if (stripes_done) {
         copy_bytes(s->leaves.buffer, s->leaves.buffer + STRIPE, s->leaves.buffered);
     }
+    // NOLINTNEXTLINE(*uninitialized.Branch): run_leaves does not change the count of pieces
     if (rest.len) {
         copy_bytes(s->leaves.buffer + s->leaves.buffered, rest.data, rest.len);
         s->leaves.buffered += rest.len;

@@ -262,5 +262,6 @@ void quern_forest_graft(stream *s, const blake3_node halves[2], unsigned level) 
               .nodes = nodes + 1,
               .position = s->tree.chunks >> level};
     join(&(tree *){&t}, 1);
+    // NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): level comes from a checked length
     skip_chunks(s, (uint64_t)2 << level);
 }

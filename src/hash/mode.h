@@ -64,6 +64,7 @@ ALWAYS_INLINE segment take_body(const mode *m, lane *l) {
     if (l->rest_len < block_len + m->holds_last) {
         return DONE;
     }
+    // NOLINTNEXTLINE(*DivideZero): no algorithm has empty blocks
     segment body = {l->rest, (l->rest_len - m->holds_last) / block_len};
     l->rest += body.blocks * block_len;
     l->rest_len -= body.blocks * block_len;

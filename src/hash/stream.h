@@ -85,6 +85,7 @@ typedef struct {
 
 ALWAYS_INLINE job finishing_job(const jobs *all, size_t i) {
     if (all->start) {
+        // NOLINTNEXTLINE(*NullDereference): a batch always has input
         return (job){all->start, all->in[i].data, all->in[i].len,
                      all->out + i * all->start->out_len};
     }

@@ -15,6 +15,7 @@ KERNEL {
         word v[WAYS][16];
         FOR_WAYS (w) {
             load_le(block[w], data + w * LANES, offset, 16);
+            // NOLINTNEXTLINE(*DeadStores): only 32-bit words need it
             word before = h[w][BLAKE2_COUNT];
             h[w][BLAKE2_COUNT] += block_len;
             if (WORD_BITS == 32) {

@@ -19,6 +19,7 @@ kernel_fn PORTABLE_KERNEL_NAME; // NOLINT(readability-redundant-declaration): it
 #define KERNEL                                                                                     \
     void KERNEL_NAME(uint8_t *const *states, const uint8_t *const *data, size_t blocks,            \
                      size_t stride)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared here
 #define FOR_BLOCKS(offset) for (size_t offset = 0; blocks; blocks--, offset += stride)
 #endif
 

@@ -16,6 +16,7 @@ typedef struct {
 /* `first` is a multiple of PERIOD. */
 ALWAYS_INLINE void run_round(working *ways, size_t first, size_t i, bool extend) {
     FOR_WAYS (w) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the macro serves several word sizes
         ROUND(word, ways[w].v, i, settled(ways[w].schedule[i % 16] + round_constant(first, i)));
         if (extend) {
             extend_schedule(ways[w].schedule, i + 16);

@@ -31,6 +31,7 @@ typedef scalar word;
 #define LANES ((size_t)1)
 #endif
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is declared here
 #define FOR_EACH(i, count) UNROLLED for (size_t i = 0, i##_end = (count); i < i##_end; i++)
 #define FOR_WAYS(w) FOR_EACH (w, WAYS)
 

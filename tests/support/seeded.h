@@ -18,7 +18,7 @@ static inline uint64_t seeded_next(seeded *rng) {
 }
 
 static inline size_t seeded_below(seeded *rng, size_t bound) {
-    return (size_t)(seeded_next(rng) % bound);
+    return (size_t)(seeded_next(rng) % bound); // NOLINT(*DivideZero): callers pass 1 or more
 }
 
 static inline void seeded_fill(seeded *rng, void *out, size_t len) {
