@@ -1,5 +1,5 @@
 /* The calls that take any algorithm. */
-#include "base/bytes.h"
+#include "hash/short_copy.h"
 #include "hash/stream.h"
 
 static const quern_params defaults;
@@ -27,25 +27,25 @@ static int check_params(const quern_alg_info *info, const quern_params *params) 
 NOINLINE static void start_hmac(stream *s, const uint8_t *key, size_t key_len) {
     const engine *e = s->alg->engine;
     size_t block_len = s->alg->info.block_len;
-    uint8_t pads[2][MAX_BLOCK];
-    zero_bytes(pads[0], block_len);
+    _Alignas(16) uint8_t pads[2][MAX_BLOCK + 8];
+    zero_short(pads[0], sizeof pads[0]);
     if (key_len > block_len) {
         e->finish(s, pads[0], key, key_len);
     } else {
-        copy_bytes(pads[0], key, key_len);
+        copy_short(pads[0], key, key_len);
     }
-    for (size_t i = 0; i < block_len; i += 8) {
-        uint64_t word = load_le64(pads[0] + i);
-        store_le64(pads[0] + i, word ^ 0x3636363636363636);
-        store_le64(pads[1] + i, word ^ 0x5c5c5c5c5c5c5c5c);
+    for (size_t piece = 0; piece < block_len; piece += 16) {
+        for (size_t i = piece; i < piece + 16; i++) {
+            pads[1][i] = pads[0][i] ^ 0x5c;
+            pads[0][i] ^= 0x36;
+        }
     }
     s->outer = s->state;
     quern_run_together(e->family, (uint8_t *[]){(uint8_t *)&s->state, (uint8_t *)&s->outer},
                        (const uint8_t *[]){pads[0], pads[1]}, 2, 1, block_len);
     s->total = block_len;
     s->hmac = true;
-    wipe_bytes(pads[0], block_len);
-    wipe_bytes(pads[1], block_len);
+    wipe_bytes(pads, sizeof pads[0] + block_len + 8);
 }
 
 int quern_init(quern_ctx *ctx, const quern_alg *alg, const quern_params *params) {

@@ -12,7 +12,7 @@ KERNEL {
     }
     FOR_BLOCKS (offset) {
         word block[WAYS][16];
-        word v[WAYS][16];
+        word v[WAYS][16]; word parked[4];
         FOR_WAYS (w) {
             load_le(block[w], data + w * LANES, offset, 16);
             // NOLINTNEXTLINE(*DeadStores): only 32-bit words need it
@@ -31,7 +31,7 @@ KERNEL {
         }
         FOR_EACH (step, STEPS) {
             prefetch_share(data, offset, 16 * WORD_BYTES, step, STEPS);
-            blake_step(v, block, step);
+            blake_step(v, parked, block, step);
         }
         FOR_WAYS (w) {
             FOR_EACH (i, 8) {

@@ -23,7 +23,7 @@ KERNEL {
     }
     FOR_BLOCKS (offset) {
         word block[WAYS][16];
-        word v[WAYS][16];
+        word v[WAYS][16]; word parked[4];
         FOR_WAYS (w) {
             load_le(block[w], data + w * LANES, offset, 16);
             word flags = h[w][BLAKE3_FLAGS];
@@ -45,7 +45,7 @@ KERNEL {
         }
         FOR_EACH (step, STEPS) {
             prefetch_next_chunks(data[0], LANES * WAYS * (reach + offset), step);
-            blake_step(v, block, step);
+            blake_step(v, parked, block, step);
         }
         FOR_WAYS (w) {
             FOR_EACH (i, 8) {

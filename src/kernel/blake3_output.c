@@ -22,7 +22,7 @@ KERNEL {
         }
         uint64_t counter = job.first_block + done;
         word step = load_word((const uint8_t *)steps);
-        word v[1][16];
+        word v[1][16]; word parked[4];
         FOR_EACH (i, 8) {
             v[0][i] = splat(h[i]);
         }
@@ -34,7 +34,7 @@ KERNEL {
         v[0][14] = splat(h[BLAKE3_BLOCK_LEN]);
         v[0][15] = splat(flags & 0xff);
         FOR_EACH (i, STEPS) {
-            blake_step(v, block, i);
+            blake_step(v, parked, block, i);
         }
         FOR_EACH (i, 8) {
             v[0][i] ^= v[0][8 + i];

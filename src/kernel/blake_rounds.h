@@ -30,32 +30,47 @@ static const uint8_t word_orders[7][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
 
 ALWAYS_INLINE word initial_word(size_t i) { return splat(BY_WORD_SIZE(sha256_iv, sha512_iv)[i]); }
 
+/* The working words fill 16 vector registers and leave none to work in. The third row has the
+ * longest wait between uses, so it is the one to keep in memory. */
+enum { PARKS_THIRD_ROW = VECTOR_REGISTER_COUNT == 16 && WAYS == 1 };
+
 /* Half of the function G, on column g or, from 4 on, on a diagonal. */
-ALWAYS_INLINE void half_mix(word *v, size_t g, size_t half, word input) {
+ALWAYS_INLINE void half_mix(word *v, word *third_row, size_t g, size_t half, word input) {
     const unsigned rotations[2][2] = {{BY_WORD_SIZE(16, 32), BY_WORD_SIZE(12, 24)},
                                       {BY_WORD_SIZE(8, 16), BY_WORD_SIZE(7, 63)}};
     size_t slant = g / 4;
     word *a = &v[g % 4];
     word *b = &v[4 + (g + slant) % 4];
-    word *c = &v[8 + (g + 2 * slant) % 4];
+    word *c = &third_row[(g + 2 * slant) % 4];
     word *d = &v[12 + (g + 3 * slant) % 4];
     *a = settled(*a + input) + *b;
     *d = rotr(*d ^ *a, rotations[half][0]);
-    *c += *d;
-    *b = rotr(*b ^ *c, rotations[half][1]);
+    word sum = *c + *d;
+    *c = sum;
+    if (PARKS_THIRD_ROW) {
+        KEEP_IN_MEMORY(*c);
+    }
+    *b = rotr(*b ^ sum, rotations[half][1]);
 }
 
 /* The rounds have this many steps, each half of G on four columns or diagonals. */
 enum { STEPS = 4 * ROUNDS };
 
-ALWAYS_INLINE void blake_step(word v[WAYS][16], word block[WAYS][16], size_t step) {
+/* `parked` is the steps' own, and apart from v so that v can stay in registers. */
+ALWAYS_INLINE void blake_step(word v[WAYS][16], word *parked, word block[WAYS][16], size_t step) {
     const uint8_t *order = word_orders[step / 4 % COUNT_OF(word_orders)];
     size_t half = step % 2;
-    FOR_WAYS (w) {
-        FOR_EACH (i, 4) {
+    if (PARKS_THIRD_ROW && step == 0) {
+        FOR_EACH(i, 4) { parked[i] = v[0][8 + i]; }
+    }
+    FOR_WAYS(w) {
+        FOR_EACH(i, 4) {
             size_t g = step % 4 / 2 * 4 + i;
-            half_mix(v[w], g, half, block[w][order[2 * g + half]]);
+            half_mix(v[w], PARKS_THIRD_ROW ? parked : v[w] + 8, g, half, block[w][order[2 * g + half]]);
         }
+    }
+    if (PARKS_THIRD_ROW && step == STEPS - 1) {
+        FOR_EACH(i, 4) { v[0][8 + i] = parked[i]; }
     }
 }
 

@@ -38,7 +38,7 @@ ALWAYS_INLINE void add_subkey(word *v, const word *key, const word *tweak, size_
         } else if (i >= N - 3) {
             subkey += tweak[(s + i - (N - 3)) % 3];
         }
-        v[i] += settled(subkey);
+        v[i] = settled(v[i] + settled(subkey));
     }
 }
 
@@ -47,7 +47,7 @@ ALWAYS_INLINE void mix_pairs(word *v, size_t round) {
     const uint8_t *pairs = pairings[round % 4];
     if (N == 16 || !HAS_TERNARY_LOGIC) { /* No registers are free to hold them. */
         FOR_EACH (j, N / 2) {
-            v[pairs[2 * j]] += v[pairs[2 * j + 1]];
+            v[pairs[2 * j]] = settled(v[pairs[2 * j]] + v[pairs[2 * j + 1]]);
             v[pairs[2 * j + 1]] =
                 rotl(v[pairs[2 * j + 1]], rotations[round % 8][j]) ^ v[pairs[2 * j]];
         }
@@ -58,7 +58,7 @@ ALWAYS_INLINE void mix_pairs(word *v, size_t round) {
         rotated[j] = rotl(v[pairs[2 * j + 1]], rotations[round % 8][j]);
     }
     FOR_EACH (j, N / 2) {
-        v[pairs[2 * j]] += v[pairs[2 * j + 1]];
+        v[pairs[2 * j]] = settled(v[pairs[2 * j]] + v[pairs[2 * j + 1]]);
     }
     FOR_EACH (j, N / 2) {
         v[pairs[2 * j + 1]] = rotated[j] ^ v[pairs[2 * j]];
@@ -89,12 +89,10 @@ KERNEL {
                 key[w][N] ^= h[w][i];
             }
         }
-        FOR_EACH (round, ROUNDS) {
-            FOR_WAYS (w) {
-                if (round % 4 == 0) {
-                    add_subkey(v[w], key[w], tweak[w], round / 4);
-                }
-                mix_pairs(v[w], round);
+        FOR_EACH(s, ROUNDS / 4) {
+            FOR_WAYS(w) { add_subkey(v[w], key[w], tweak[w], s); }
+            FOR_EACH(i, 4) {
+                FOR_WAYS(w) { mix_pairs(v[w], 4 * s + i); }
             }
         }
         FOR_WAYS (w) {

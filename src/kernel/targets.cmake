@@ -47,6 +47,8 @@ if(QUERN_SANITIZE OR NOT CMAKE_BUILD_TYPE MATCHES "^Rel")
 endif()
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   list(APPEND kernel_flags -fno-tree-reassoc)
+else()
+  list(APPEND kernel_flags -mllvm -pragma-unroll-threshold=1000000)
 endif()
 
 set(family_rows "")

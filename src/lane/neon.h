@@ -7,6 +7,7 @@
 /* The compiler finds the bit-select instructions by itself. */
 #define HAS_TERNARY_LOGIC 0
 #define VECTOR_REGISTERS "w"
+#define VECTOR_REGISTER_COUNT (4 * __SIZEOF_POINTER__)
 
 ALWAYS_INLINE word each_strip(uint64_t low, uint64_t high) { return (word)(uint64x2_t){low, high}; }
 

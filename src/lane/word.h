@@ -49,6 +49,7 @@ ALWAYS_INLINE word splat(scalar x) { return (word){0} + x; }
 #include "lane/x86.h"
 #else
 #define HAS_TERNARY_LOGIC 0
+#define VECTOR_REGISTER_COUNT 0
 #endif
 
 /* Each operation below takes words or, in kernels that mix the two, scalars. */
@@ -82,6 +83,12 @@ ALWAYS_INLINE word vector_settled(word x) {
 }
 #endif
 #define settled(x) BY_TYPE(x, settled)(x)
+
+#if defined(QUERN_ROLLED)
+#define KEEP_IN_MEMORY(place) (void)0
+#else
+#define KEEP_IN_MEMORY(place) __asm__("" : "+m"(place))
+#endif
 
 /* The same table, with its contents hidden from the compiler. GCC would otherwise send each
  * constant through an integer register, which costs two vector slots more than a load. */

@@ -25,9 +25,11 @@ typedef __m128i native;
 #define TERNARY_LOGIC(x, y, z, table)                                                              \
     ((word)X86(ternarylogic_epi32)((native)(x), (native)(y), (native)(z), table))
 #define VECTOR_REGISTERS "v"
+#define VECTOR_REGISTER_COUNT 32
 #else
 #define HAS_TERNARY_LOGIC 0
 #define VECTOR_REGISTERS "x"
+#define VECTOR_REGISTER_COUNT (2 * __SIZEOF_POINTER__)
 #endif
 
 /* Every strip holds these 16 bytes. */
