@@ -25,9 +25,7 @@ static const kernel *kernel_at(family id, size_t index) {
 static bool runs_on(const kernel *k, unsigned profile) { return !(k->info.features & ~profile); }
 
 static uint32_t cost_on(const kernel *k, unsigned profile) {
-    uint32_t cost = profile & CPU_SLOW_WIDE_VECTORS ? k->zen5_cost : k->other_cost;
-    /* The costs are for 64-bit cores. With narrow registers, plain C loses to any vector. */
-    return sizeof(size_t) < 8 && !k->info.features ? 2 * cost : cost;
+    return profile & CPU_SLOW_WIDE_VECTORS ? k->zen5_cost : k->other_cost;
 }
 
 /* The first kernel of the cheapest way to advance `live` lanes by a block. With endless messages,

@@ -16,7 +16,11 @@ ALWAYS_INLINE segment pad(const mode *m, md_layout layout, const lane *l) {
         zero_short(tail + m->block_len, m->block_len);
         blocks = 2;
     }
-    rest_in_tail(m, l)[l->rest_len] = 0x80;
+    if (l->rest_len < m->block_len) {
+        zero_short(tail, m->block_len);
+    }
+    copy_short(tail, l->rest, l->rest_len);
+    tail[l->rest_len] = 0x80;
     uint8_t *end = tail + blocks * m->block_len;
     if (layout.length_len == 16) {
         store_be64(end - 16, l->total >> 61);
@@ -29,18 +33,17 @@ ALWAYS_INLINE segment pad(const mode *m, md_layout layout, const lane *l) {
     return (segment){tail, blocks};
 }
 
-ALWAYS_INLINE void write_be(uint8_t *out, const void *state, md_layout layout, size_t len) {
-    const uint32_t *narrow = state;
-    const uint64_t *wide = state;
-    UNROLLED for (size_t at = 0; at < layout.digest_len; at += layout.word_len) {
-        if (layout.word_len == 4) {
-            if (at < 20 || at < len) {
-                store_be32(out + at, narrow[at / 4]);
-            }
-        } else if (at < 24 || at + 8 <= len) {
-            store_be64(out + at, wide[at / 8]);
-        } else if (at == 24) { /* SHA-512/224 ends inside a word. */
-            store_be32(out + at, (uint32_t)(wide[at / 8] >> 32));
+/* Eight bytes at a time. Only the digests of 20 and 28 bytes end with four. */
+ALWAYS_INLINE void write_be(uint8_t *out, const uint8_t *state, md_layout layout, size_t len) {
+    UNROLLED for (size_t at = 0; at < layout.digest_len; at += 8) {
+        uint64_t bytes = *(const uint64_t *)(const void *)(state + at);
+        if (layout.word_len == 4 && !HOST_IS_BIG_ENDIAN) {
+            bytes = rotl64(bytes, 32);
+        }
+        if (at + 8 <= layout.digest_len && (at < 24 || at + 8 <= len)) {
+            store_be64(out + at, bytes);
+        } else if (at <= 24) {
+            store_be32(out + at, (uint32_t)(bytes >> 32));
         }
     }
 }

@@ -12,7 +12,8 @@ KERNEL {
     }
     FOR_BLOCKS (offset) {
         word block[WAYS][16];
-        word v[WAYS][16]; word parked[4];
+        word v[WAYS][16];
+        word parked[4];
         FOR_WAYS (w) {
             load_le(block[w], data + w * LANES, offset, 16);
             // NOLINTNEXTLINE(*DeadStores): only 32-bit words need it

@@ -23,7 +23,8 @@ KERNEL {
     }
     FOR_BLOCKS (offset) {
         word block[WAYS][16];
-        word v[WAYS][16]; word parked[4];
+        word v[WAYS][16];
+        word parked[4];
         FOR_WAYS (w) {
             load_le(block[w], data + w * LANES, offset, 16);
             word flags = h[w][BLAKE3_FLAGS];

@@ -22,7 +22,8 @@ KERNEL {
         }
         uint64_t counter = job.first_block + done;
         word step = load_word((const uint8_t *)steps);
-        word v[1][16]; word parked[4];
+        word v[1][16];
+        word parked[4];
         FOR_EACH (i, 8) {
             v[0][i] = splat(h[i]);
         }

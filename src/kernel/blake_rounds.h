@@ -61,16 +61,21 @@ ALWAYS_INLINE void blake_step(word v[WAYS][16], word *parked, word block[WAYS][1
     const uint8_t *order = word_orders[step / 4 % COUNT_OF(word_orders)];
     size_t half = step % 2;
     if (PARKS_THIRD_ROW && step == 0) {
-        FOR_EACH(i, 4) { parked[i] = v[0][8 + i]; }
+        FOR_EACH (i, 4) {
+            parked[i] = v[0][8 + i];
+        }
     }
-    FOR_WAYS(w) {
-        FOR_EACH(i, 4) {
+    FOR_WAYS (w) {
+        FOR_EACH (i, 4) {
             size_t g = step % 4 / 2 * 4 + i;
-            half_mix(v[w], PARKS_THIRD_ROW ? parked : v[w] + 8, g, half, block[w][order[2 * g + half]]);
+            half_mix(v[w], PARKS_THIRD_ROW ? parked : v[w] + 8, g, half,
+                     block[w][order[2 * g + half]]);
         }
     }
     if (PARKS_THIRD_ROW && step == STEPS - 1) {
-        FOR_EACH(i, 4) { v[0][8 + i] = parked[i]; }
+        FOR_EACH (i, 4) {
+            v[0][8 + i] = parked[i];
+        }
     }
 }
 

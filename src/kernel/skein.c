@@ -89,10 +89,14 @@ KERNEL {
                 key[w][N] ^= h[w][i];
             }
         }
-        FOR_EACH(s, ROUNDS / 4) {
-            FOR_WAYS(w) { add_subkey(v[w], key[w], tweak[w], s); }
-            FOR_EACH(i, 4) {
-                FOR_WAYS(w) { mix_pairs(v[w], 4 * s + i); }
+        FOR_EACH (s, ROUNDS / 4) {
+            FOR_WAYS (w) {
+                add_subkey(v[w], key[w], tweak[w], s);
+            }
+            FOR_EACH (i, 4) {
+                FOR_WAYS (w) {
+                    mix_pairs(v[w], 4 * s + i);
+                }
             }
         }
         FOR_WAYS (w) {

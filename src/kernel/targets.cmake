@@ -20,6 +20,14 @@ set(neon "")
 if(QUERN_ARCH STREQUAL arm)
   set(neon -march=armv7-a -mfpu=neon)
 endif()
+if(QUERN_ARCH MATCHES "^(arm|aarch64)$")
+  # A soft-float ABI or a microcontroller has none, whatever the flags.
+  include(CheckCSourceCompiles)
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+  check_c_source_compiles("#if !defined(__ARM_FP) || __ARM_ARCH_PROFILE == 'M'\n#error\n#endif"
+                          QUERN_HAS_NEON)
+  unset(CMAKE_TRY_COMPILE_TARGET_TYPE)
+endif()
 
 kernel_target(portable BYTES 0)
 if(QUERN_VECTORS)
@@ -34,7 +42,9 @@ if(QUERN_VECTORS)
                 FILE ahead)
   kernel_target(sha-ni ARCHS x86_64 i386 BYTES 16 NEEDS SHA SSSE3 FLAGS -msha -msse4.1 -mno-avx
                 FILE x86)
-  kernel_target(neon ARCHS aarch64 arm BYTES 16 NEEDS NEON FLAGS ${neon})
+  if(QUERN_HAS_NEON)
+    kernel_target(neon BYTES 16 NEEDS NEON FLAGS ${neon})
+  endif()
   kernel_target(armv8-sha ARCHS aarch64 BYTES 16 NEEDS SHA FLAGS -march=armv8-a+crypto FILE arm)
   kernel_target(armv8-sha512 ARCHS aarch64 BYTES 16 NEEDS SHA512 FLAGS -march=armv8.2-a+sha3
                 FILE arm512)
@@ -55,11 +65,12 @@ set(family_rows "")
 set(kernel_rows "")
 
 # kernel_family(NAME SOURCE WORD_BITS [VARIANT n] [WORDS_A_LANE n] [IN_ORDER targets...]
-#               [SCHEDULED targets...] KERNELS TARGET[*WAYS] ZEN5_COST OTHER_COST ...)
+#               [SCHEDULED targets...] [GCC_FLAGS flags...]
+#               KERNELS TARGET[*WAYS] ZEN5_COST OTHER_COST ...)
 # GCC keeps the source's order for IN_ORDER targets, and reorders to save registers for SCHEDULED
 # ones. Each choice was timed.
 function(kernel_family family source bits)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;KERNELS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;GCC_FLAGS;KERNELS")
   if(NOT arg_WORDS_A_LANE)
     set(arg_WORDS_A_LANE 1)
   endif()
@@ -82,6 +93,12 @@ function(kernel_family family source bits)
     endif()
     math(EXPR lanes "${lanes} * ${ways}")
 
+    if(bytes EQUAL 0 AND bits EQUAL 64 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+      # Each word takes two registers there.
+      math(EXPR zen5_cost "${zen5_cost} * 3")
+      math(EXPR other_cost "${other_cost} * 3")
+    endif()
+
     string(REPLACE "*" "-x" name ${kernel})
     string(MAKE_C_IDENTIFIER ${family}_${name} symbol)
     set(unit ${CMAKE_CURRENT_BINARY_DIR}/kernel/${symbol}.c)
@@ -95,10 +112,13 @@ function(kernel_family family source bits)
 ")
     target_sources(quern_objects PRIVATE ${unit})
     set(flags ${kernel_flags} ${target_${target}_FLAGS})
-    if(CMAKE_C_COMPILER_ID STREQUAL GNU AND target IN_LIST arg_IN_ORDER)
-      list(APPEND flags -fno-tree-ter -fno-schedule-insns2)
-    elseif(CMAKE_C_COMPILER_ID STREQUAL GNU AND target IN_LIST arg_SCHEDULED)
-      list(APPEND flags -fschedule-insns -fsched-pressure)
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+      list(APPEND flags ${arg_GCC_FLAGS})
+      if(target IN_LIST arg_IN_ORDER)
+        list(APPEND flags -fno-tree-ter -fno-schedule-insns2)
+      elseif(target IN_LIST arg_SCHEDULED)
+        list(APPEND flags -fschedule-insns -fsched-pressure)
+      endif()
     endif()
     set_property(SOURCE ${unit} PROPERTY COMPILE_OPTIONS ${flags})
     string(APPEND kernel_rows " \\\n    X(${id}, quern_${symbol}, \"${name}\", ${lanes}, "
