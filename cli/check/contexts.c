@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static int init_context(quern_ctx *ctx, struct keying keying, struct digest_kind kind) {
+int start_context(quern_ctx *ctx, struct keying keying, struct digest_kind kind) {
     if (keying.purpose) {
         if (kind.alg != quern_alg_find("blake3")) {
             return QUERN_ERR_UNSUPPORTED;
@@ -27,7 +27,7 @@ int contexts_find(struct contexts *contexts, struct digest_kind kind, const quer
         return QUERN_ERR_RANGE;
     }
     if (index == contexts->count) {
-        int error = init_context(&contexts->starts[index], contexts->keying, kind);
+        int error = start_context(&contexts->starts[index], contexts->keying, kind);
         if (error) {
             return error;
         }

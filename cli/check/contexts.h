@@ -23,6 +23,9 @@ static inline bool same_kind(struct digest_kind a, struct digest_kind b) {
     return a.alg == b.alg && a.len == b.len;
 }
 
+/* Returns 0 or a library error, which is QUERN_ERR_UNSUPPORTED for a purpose without BLAKE3. */
+int start_context(quern_ctx *ctx, struct keying keying, struct digest_kind kind);
+
 /* Returns 0 or a library error, which is QUERN_ERR_RANGE if there is no room for a new kind. */
 int contexts_find(struct contexts *contexts, struct digest_kind kind, const quern_ctx **start);
 /* Wipes them. No job may still point to one. */

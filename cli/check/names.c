@@ -18,7 +18,7 @@ const char *last_component(const char *path) {
 bool means_missing(int error) { return error == ENOENT || error == ENOTDIR; }
 
 /* A whole Windows path may be too long for one component. */
-static bool exists(const char *name) {
+bool name_exists(const char *name) {
     struct stat status;
     return path_stat(AT_FDCWD, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ||
            !(means_missing(errno) || errno == ENAMETOOLONG);
@@ -29,7 +29,7 @@ static bool is_drive_path(const char *name) {
 }
 
 static const char *find_existing(const char *name, char **scratch) {
-    if (exists(name)) {
+    if (name_exists(name)) {
         return name;
     }
     free(*scratch);
@@ -37,11 +37,11 @@ static const char *find_existing(const char *name, char **scratch) {
     for (char *next = *scratch; (next = strchr(next, '\\'));) {
         *next = '/';
     }
-    if (exists(*scratch)) {
+    if (name_exists(*scratch)) {
         return *scratch;
     }
     const char *last = last_component(*scratch);
-    if (!is_drive_path(name) || !exists(last)) {
+    if (!is_drive_path(name) || !name_exists(last)) {
         return NULL;
     }
     return strcmp(last, "-") == 0 ? "./-" : last;
@@ -68,5 +68,21 @@ bool has_stray_blanks(const char *name) {
     bool found = find_existing(trimmed, &scratch) != NULL;
     free(scratch);
     free(trimmed);
+    return found;
+}
+
+bool lies_beside(const char *manifest, const char *name) {
+    size_t folder_len = (size_t)(last_component(manifest) - manifest);
+    if (folder_len == 0 || name[0] == '/') {
+        return false;
+    }
+    size_t name_size = strlen(name) + 1;
+    char *path = must_allocate(folder_len + name_size);
+    memcpy(path, manifest, folder_len);
+    memcpy(path + folder_len, name, name_size);
+    char *scratch = NULL;
+    bool found = find_existing(path, &scratch) != NULL;
+    free(scratch);
+    free(path);
     return found;
 }

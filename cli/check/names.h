@@ -12,6 +12,12 @@ const char *resolve_name(const struct manifest_entry *entry, char **scratch);
 /* Whether the name ends in blanks, and exists without them. */
 bool has_stray_blanks(const char *name);
 
+/* Whether a relative name exists in the folder part of the manifest's path, if it has one. */
+bool lies_beside(const char *manifest, const char *name);
+
+/* Unless it is known not to. A dangling link exists. */
+bool name_exists(const char *name);
+
 /* What follows the last slash. */
 const char *last_component(const char *path);
 

@@ -26,6 +26,7 @@ struct run {
     char *resolved_name;
     uint64_t selected, left_to_other_shards;
     uint64_t failures_before_list;
+    const char *list_elsewhere; /* the first whose missing files lie beside it */
 };
 
 static bool is_wanted(struct run *run, const char *written, const char *resolved) {
@@ -73,6 +74,23 @@ static void end_list(struct run *run, const struct check_list *list) {
     run->failures_before_list = run->results.failures;
 }
 
+static void look_beside_list(struct run *run, const struct verdict *verdict) {
+    const char *list = verdict->list->options.path;
+    if (!run->list_elsewhere && !run->settings->directory && list &&
+        verdict->outcome == CHECK_UNREADABLE && means_missing(verdict->error) &&
+        lies_beside(list, verdict->entry->name)) {
+        run->list_elsewhere = list;
+    }
+}
+
+static void suggest_directory(const char *list, bool audited) {
+    size_t len = (size_t)(last_component(list) - list);
+    char *folder = must_have(strndup(list, len > 1 ? len - 1 : len));
+    report_name(list, "missing files are beside the manifest; use -C %s%s", quoted(folder),
+                audited ? " --audit ." : "");
+    free(folder);
+}
+
 static void on_verdict(void *user, const struct verdict *verdict) {
     struct run *run = user;
     if (verdict->outcome == CHECK_LIST_END) {
@@ -83,6 +101,7 @@ static void on_verdict(void *user, const struct verdict *verdict) {
         results_skip(&run->results, verdict);
         return;
     }
+    look_beside_list(run, verdict);
     /* Both files may have been listed, so the one must not stand in for the other. */
     bool stray_blanks = verdict->outcome == CHECK_UNREADABLE && verdict->error == ENOENT &&
                         has_stray_blanks(verdict->entry->name);
@@ -194,5 +213,9 @@ int run_check(const struct check_settings *settings) {
     free(run.resolved_name);
     free(run.only_found);
     free(lists);
-    return results_finish(&run.results, settings->audit_root != NULL);
+    int status = results_finish(&run.results, settings->audit_root != NULL);
+    if (run.list_elsewhere && status != STATUS_OK && !settings->status_only) {
+        suggest_directory(run.list_elsewhere, settings->audit_root != NULL);
+    }
+    return status;
 }

@@ -11,33 +11,39 @@
 
 static const char help[] =
     "Usage: quern check [OPTION]... [MANIFEST]...\n"
-    "  or:  quern check [OPTION]... --expect DIGEST FILE\n"
+    "  or:  quern check [OPTION]... --expect=DIGEST FILE\n"
     "Check files against checksum files of any common form. The algorithm comes from\n"
     "each line's tag, the manifest's name or the digest's length. With no MANIFEST,\n"
     "or when it is -, read standard input.\n"
     "\n"
-    "      --expect DIGEST       compare FILE with a pasted digest: hex, base64 or SRI\n"
-    "  -a, --algorithm ALG       the algorithm of digests that have no tag\n"
-    "      --key-file FILE       the digests are keyed with the bytes of FILE\n"
-    "      --derive-key CONTEXT  the digests are keys that BLAKE3 derived\n"
+    "      --expect=DIGEST      compare FILE with a pasted digest: hex, base64 or SRI\n"
+    "  -a, --algorithm=ALG      the algorithm of digests that have no tag\n"
+    "      --key-file=FILE      the digests are keyed with the bytes of FILE\n"
+    "      --derive-key=TEXT    the digests are keys that BLAKE3 derived for this context\n"
+    "  -C, --directory=DIR      look for the listed files, and --audit's DIR, in DIR\n"
+    "      --only=NAME          check just this entry; may be repeated\n"
+    "      --ignore-missing     pass over listed files that do not exist\n"
+    "      --strict             changes nothing: a malformed line always fails\n"
+    "      --audit=DIR          also report files in DIR that were added or moved;\n"
+    "                           MANIFEST must be given\n"
+    "      --exclude=GLOB       do not report these as added; may be repeated\n"
+    "      --shard=K/N          check only the Kth of N shares of the entries; 'auto'\n"
+    "                           takes K and N from mpirun or srun\n"
+    "  -q, --quiet              print only the failures\n"
+    "      --status             print no results; the exit status tells\n"
+    "      --json               print JSON Lines\n"
+    "  -j, --jobs=N             use N threads (default: one for each CPU)\n"
+    "      --disk=auto|hdd|ssd  hdd reads one file at a time, in order\n"
+    "      --no-progress        show no progress bar on a terminal\n"
+    "  -h, --help               show this help\n"
     "\n"
-    "  -C, --directory DIR       look for the listed files, and --audit's DIR, in DIR\n"
-    "      --only NAME           check just this entry; may be repeated\n"
-    "      --ignore-missing      pass over listed files that do not exist\n"
-    "      --audit DIR           also report files in DIR that were added or moved\n"
-    "      --exclude GLOB        do not report these as added; may be repeated\n"
-    "      --shard K/N|auto      check only this node's share of the entries\n"
+    "Exit status:\n"
+    "0 if every listed file matched, 1 if not or if a line is malformed, 2 for bad usage.\n"
     "\n"
-    "  -q, --quiet               print only the failures\n"
-    "      --status              print no results; the exit status tells\n"
-    "      --json                print JSON Lines\n"
-    "      --no-progress         show no progress bar\n"
-    "  -j, --jobs N              use N threads\n"
-    "      --disk auto|hdd|ssd   hdd reads one file at a time, in order\n"
-    "  -h, --help                print this help\n"
-    "\n"
-    "Exit status: 0 if every listed file matched, 1 if not or if a line is malformed,\n"
-    "2 for bad usage.\n";
+    "Examples:\n"
+    "  quern check SHA256SUMS\n"
+    "  quern check -C photos photos/SHA256SUMS\n"
+    "  quern check --audit photos photos.sums\n";
 
 enum {
     OPTION_EXPECT = 256,
@@ -45,6 +51,7 @@ enum {
     OPTION_DERIVE_KEY,
     OPTION_ONLY,
     OPTION_IGNORE_MISSING,
+    OPTION_STRICT,
     OPTION_AUDIT,
     OPTION_EXCLUDE,
     OPTION_SHARD,
@@ -62,6 +69,7 @@ static const struct option long_options[] = {
     {"directory", required_argument, NULL, 'C'},
     {"only", required_argument, NULL, OPTION_ONLY},
     {"ignore-missing", no_argument, NULL, OPTION_IGNORE_MISSING},
+    {"strict", no_argument, NULL, OPTION_STRICT},
     {"audit", required_argument, NULL, OPTION_AUDIT},
     {"exclude", required_argument, NULL, OPTION_EXCLUDE},
     {"shard", required_argument, NULL, OPTION_SHARD},
@@ -116,6 +124,8 @@ static bool apply_option(struct arguments *arguments, int option) {
     case OPTION_IGNORE_MISSING:
         settings->ignore_missing = true;
         return true;
+    case OPTION_STRICT:
+        return true;
     case OPTION_AUDIT:
         return set_once(&settings->audit_root, "--audit");
     case OPTION_EXCLUDE:
@@ -166,6 +176,9 @@ static const char *find_conflict(const struct arguments *arguments) {
     }
     if (settings->audit_root && settings->only_count) {
         return "--audit does not go with --only";
+    }
+    if (settings->audit_root && settings->manifest_count == 0) {
+        return "--audit DIR needs a MANIFEST, or - for standard input";
     }
     if (settings->exclude_count && !settings->audit_root) {
         return "--exclude needs --audit";

@@ -1,3 +1,4 @@
+#include "check/contexts.h"
 #include "command.h"
 #include "io/memory.h"
 #include "io/path.h"
@@ -168,19 +169,13 @@ static bool hash_everything(struct sum *sum) {
 
 static int start_digest(quern_ctx *start, struct digest_kind kind, const struct key *key,
                         const char *purpose) {
-    const quern_alg_info *info = quern_alg_describe(kind.alg);
-    if (purpose) {
-        if (strcmp(info->name, "blake3") != 0) {
-            return usage_error("--derive-key is for blake3, not %s", info->name);
-        }
-        quern_init_derive_key(start, purpose, strlen(purpose), kind.len);
-        return STATUS_OK;
-    }
-    quern_params params = {
-        .key = key->len ? key->bytes : NULL, .key_len = key->len, .out_len = kind.len};
-    int error = quern_init(start, kind.alg, &params);
+    int error = start_context(start, (struct keying){key->len ? key : NULL, purpose}, kind);
     if (error == 0) {
         return STATUS_OK;
+    }
+    const quern_alg_info *info = quern_alg_describe(kind.alg);
+    if (purpose) {
+        return usage_error("--derive-key is for blake3, not %s", info->name);
     }
     if (error != QUERN_ERR_KEY || info->max_key_len == 0) {
         return usage_error("%s: %s", info->name,

@@ -59,6 +59,9 @@ static const char *find_debris(const char *text) {
     if (text[0] == '<') {
         return "HTML or XML, not a checksum line";
     }
+    if (text[0] == '{' && *skip_blanks(text + 1) == '"') {
+        return "JSON, not a checksum line; make the list without --json";
+    }
     if (strstr(text, "\033[")) {
         return "the line holds terminal colour codes";
     }

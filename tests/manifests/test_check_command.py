@@ -81,6 +81,40 @@ def test_directory(quern, tmp_path):
     assert run(quern, "check", "-C", "nowhere", "outside", cwd=tmp_path)[0] == 1
 
 
+@pytest.mark.parametrize("template", [GNU, "{hex} *.\\{windows}\n"])
+def test_files_beside_the_manifest_get_one_hint(quern, tmp_path, template):
+    def errors(*options):
+        status, _, err = run(quern, "check", *options, "my photos/SUMS", cwd=tmp_path)
+        assert status == 1
+        return err
+
+    save(tmp_path / "my photos/SUMS", lines(template))
+    assert "beside" not in errors()
+    create(tmp_path / "my photos")
+    hint = "missing files are beside the manifest; use -C 'my photos'"
+    assert errors().endswith(f"{hint}\n") and errors().count(hint) == 1
+    assert errors("--ignore-missing").endswith(f"{hint}\n")
+    assert errors("--audit", "my photos").endswith(f"{hint} --audit .\n")
+    advised = ["-C", "my photos", "--audit", ".", "my photos/SUMS"]
+    assert run(quern, "check", *advised, cwd=tmp_path)[0] == 0
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_json_is_named_as_the_cause(quern, check, tmp_path, name):
+    status, out, err = check(stdin=run(quern, "sum", "--json", name, cwd=tmp_path)[1])
+    assert (status, out) == (1, "") and "line 1: JSON, not a checksum line" in err
+
+
+def test_strict_changes_nothing(check):
+    for text in (lines(), lines() + "junk\n"):
+        assert check("--strict", stdin=text) == check(stdin=text)
+
+
+def test_help_is_laid_out_like_the_others(check):
+    out = check("--help")[1]
+    assert "--audit=DIR " in out and "\nExit status:\n" in out
+
+
 @pytest.mark.parametrize(
     "template", ["{hex}", " {HEX}\r\n", "{pairs}", "{base64}", "sha256-{base64}", "SHA256: {hex}"]
 )
@@ -106,8 +140,9 @@ def test_expect_with_algorithm(check):
         ["--disk", "tape"],
         ["--shard", "3/2"],
         ["--exclude", "x"],
-        ["--audit", ".", "--only", "x"],
-        ["--audit", ".", "--audit", "docs"],
+        ["--audit", "."],
+        ["--audit", ".", "--only", "x", "SUMS"],
+        ["--audit", ".", "--audit", "docs", "SUMS"],
         ["--expect", "0" * 64],
         ["--expect", "0" * 64, ISO, PDF],
         ["--expect", "0" * 62, ISO],
@@ -228,7 +263,7 @@ def test_shard_with_no_entry_passes(check):
 def test_reads_what_sum_writes(quern, check, tmp_path, options):
     create(tmp_path, ["back\\slash", "new\nline", "cr\r", "caf\udce9", "(1) = x"])
     status, text, _ = run(quern, "sum", "-r", *options, ".", cwd=tmp_path)
-    assert status == 0 and check("--audit", ".", stdin=text)[0] == 0
+    assert status == 0 and check("--audit", ".", "-", stdin=text)[0] == 0
 
 
 def test_entry_point(quern, tmp_path):
