@@ -9,20 +9,11 @@
 #include "text/quote.h"
 
 bool shared_option(struct shared_options *options, int option) {
-    uint64_t threads;
     switch (option) {
     case 'j':
-        if (!option_count(&threads, "--jobs", optarg, 1, PIPELINE_MAX_THREADS)) {
-            return false;
-        }
-        options->pipeline.threads = (unsigned)threads;
-        return true;
+        return option_jobs(&options->pipeline.threads, optarg);
     case OPTION_DISK:
-        if (!disk_kind_parse(optarg, &options->pipeline.disk)) {
-            usage_error("--disk takes auto, hdd or ssd, not %s", quoted(optarg));
-            return false;
-        }
-        return true;
+        return option_disk(&options->pipeline.disk, optarg);
     case OPTION_NO_PROGRESS:
         options->pipeline.progress = false;
         return true;

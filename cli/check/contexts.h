@@ -19,10 +19,6 @@ struct contexts {
     quern_ctx starts[CONTEXTS_MAX];
 };
 
-static inline bool same_kind(struct digest_kind a, struct digest_kind b) {
-    return a.alg == b.alg && a.len == b.len;
-}
-
 /* Returns 0 or a library error, which is QUERN_ERR_UNSUPPORTED for a purpose without BLAKE3. */
 int start_context(quern_ctx *ctx, struct keying keying, struct digest_kind kind);
 

@@ -3,6 +3,7 @@
 #include "check/names.h"
 #include "io/memory.h"
 #include "io/path.h"
+#include "text/file_name.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,17 +3,13 @@
 #include "io/memory.h"
 #include "io/path.h"
 #include "manifest/lines.h"
+#include "text/file_name.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-
-const char *last_component(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 bool means_missing(int error) { return error == ENOENT || error == ENOTDIR; }
 

@@ -18,9 +18,6 @@ bool lies_beside(const char *manifest, const char *name);
 /* Unless it is known not to. A dangling link exists. */
 bool name_exists(const char *name);
 
-/* What follows the last slash. */
-const char *last_component(const char *path);
-
 bool means_missing(int error);
 
 #endif

@@ -7,6 +7,7 @@
 #include "io/memory.h"
 #include "io/path.h"
 #include "io/survey.h"
+#include "text/file_name.h"
 #include "text/message.h"
 #include "text/quote.h"
 

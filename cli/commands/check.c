@@ -148,15 +148,10 @@ static bool apply_option(struct arguments *arguments, int option) {
     case OPTION_NO_PROGRESS:
         settings->progress = false;
         return true;
-    case 'j': {
-        uint64_t threads = 0;
-        bool valid = option_count(&threads, "--jobs", optarg, 1, PIPELINE_MAX_THREADS);
-        settings->threads = (unsigned)threads;
-        return valid;
-    }
+    case 'j':
+        return option_jobs(&settings->threads, optarg);
     case OPTION_DISK:
-        return disk_kind_parse(optarg, &settings->disk) ||
-               refuse_value("--disk", "not auto, hdd or ssd");
+        return option_disk(&settings->disk, optarg);
     case 'h':
         arguments->help = true;
         return true;

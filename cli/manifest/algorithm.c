@@ -1,5 +1,6 @@
 #include "manifest/algorithm.h"
 
+#include "text/file_name.h"
 #include "text/options.h"
 
 #include <ctype.h>
@@ -131,8 +132,7 @@ size_t without_text_suffix(const char *path) {
 }
 
 struct algorithm_rule rule_from_file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = last_component(path);
     size_t len = without_text_suffix(name);
     bool says_sum = drop_suffix(name, &len, "sums") || drop_suffix(name, &len, "sum");
     /* From the left, so that the longest word wins. */

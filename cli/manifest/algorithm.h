@@ -10,6 +10,10 @@ struct digest_kind {
     size_t len; /* bytes */
 };
 
+static inline bool same_kind(struct digest_kind a, struct digest_kind b) {
+    return a.alg == b.alg && a.len == b.len;
+}
+
 enum { TAG_SIZE = 40 };
 
 /* "SHA256", "BLAKE2b", and with the bits if the length is not the default: "BLAKE2b-256". */

@@ -2,6 +2,7 @@
 #include "manifest/forms.h"
 
 #include "text/encode.h"
+#include "text/file_name.h"
 #include "text/quote.h"
 
 #include <stdarg.h>
@@ -149,8 +150,7 @@ bool name_after_manifest(struct manifest_reader *reader) {
         return append_name(reader, reader->options.bare_name, strlen(reader->options.bare_name));
     }
     const char *path = reader->options.path ? reader->options.path : "";
-    const char *slash = strrchr(path, '/');
-    size_t start = slash ? (size_t)(slash + 1 - path) : 0;
+    size_t start = (size_t)(last_component(path) - path);
     /* x.iso.sha256.txt loses two extensions. */
     size_t end =
         rule_from_file_name(path).type == RULE_NONE ? strlen(path) : without_text_suffix(path);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "io/path.h"
+#include "text/file_name.h"
 
 #define SELECT_MISSING "SELECT rowid, path, record FROM missing"
 #define SELECT_ADDED "SELECT rowid, path, digest, size, seconds, nanos FROM added"
@@ -33,15 +34,10 @@ struct matcher {
     struct comparison comparison;
 };
 
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 void moves_note_missing(struct tree *tree, const char *path, const struct record *record) {
     db_run(tree_scratch(tree), "INSERT INTO missing VALUES(?, ?, ?, ?, ?, ?)",
-           ARGS(PATH(path), PATH(base_name(path)), BLOB(record->digest, SUM_LEN), INT(record->size),
-                INT(record->mtime.seconds), BLOB(record, sizeof *record)));
+           ARGS(PATH(path), PATH(last_component(path)), BLOB(record->digest, SUM_LEN),
+                INT(record->size), INT(record->mtime.seconds), BLOB(record, sizeof *record)));
 }
 
 void moves_note_added(struct tree *tree, const char *path, uint64_t size, struct mtime mtime,
@@ -125,7 +121,7 @@ static int64_t match_contents(struct matcher *matcher, const struct added *added
     db_rows *rows =
         same_name
             ? db_query(matcher->db, SELECT_MISSING SAME_CONTENTS " AND name = ?3 LIMIT 1",
-                       ARGS(size, digest, PATH(base_name(added->path))))
+                       ARGS(size, digest, PATH(last_component(added->path))))
             : db_query(matcher->db, SELECT_MISSING SAME_CONTENTS " LIMIT 8", ARGS(size, digest));
     for (struct missing missing; next_missing(matcher->db, rows, &missing);) {
         if (same_name || added->size > 0 || mtime_unchanged(missing.record.mtime, added->mtime)) {
@@ -163,7 +159,7 @@ static int64_t match_damaged(struct matcher *matcher, const struct added *added,
     const struct db_value seconds = INT(added->mtime.seconds);
     db_rows *rows =
         same_name ? db_query(matcher->db, SELECT_MISSING " WHERE name = ?3 AND" LIKE_SIZE_AND_TIME,
-                             ARGS(size, seconds, PATH(base_name(added->path))))
+                             ARGS(size, seconds, PATH(last_component(added->path))))
                   : db_query(matcher->db, SELECT_MISSING " WHERE" LIKE_SIZE_AND_TIME,
                              ARGS(size, seconds));
     for (struct missing missing; next_missing(matcher->db, rows, &missing);) {

@@ -13,6 +13,7 @@
 #include "io/memory.h"
 #include "io/path.h"
 #include "store/guard.h"
+#include "text/file_name.h"
 #include "text/message.h"
 
 #define APPLICATION_ID 1366651502 /* "Qurn" */
@@ -220,8 +221,7 @@ static size_t stem_len(const char *path) {
 }
 
 bool store_has_default_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = last_component(path);
     return strncmp(name, STORE_NAME, strlen(STORE_NAME)) == 0 &&
            stem_len(name) == strlen(STORE_NAME);
 }

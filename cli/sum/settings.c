@@ -84,7 +84,7 @@ static const struct option options[] = {
 bool digest_list_add(struct digest_list *list, struct digest_kind kind) {
     kind.len = kind.len ? kind.len : quern_alg_describe(kind.alg)->out_len;
     for (size_t i = 0; i < list->count; i++) {
-        if (list->kinds[i].alg == kind.alg && list->kinds[i].len == kind.len) {
+        if (same_kind(list->kinds[i], kind)) {
             return true;
         }
     }
@@ -128,7 +128,6 @@ static int add_algorithms(struct digest_list *list, const char *text) {
 }
 
 static int apply_option(struct sum_settings *settings, int option, const char *value) {
-    uint64_t threads;
     const char *problem;
     switch (option) {
     case 'a':
@@ -169,16 +168,9 @@ static int apply_option(struct sum_settings *settings, int option, const char *v
         settings->purpose = value;
         break;
     case 'j':
-        if (!option_count(&threads, "--jobs", value, 1, PIPELINE_MAX_THREADS)) {
-            return STATUS_USAGE;
-        }
-        settings->pipeline.threads = (unsigned)threads;
-        break;
+        return option_jobs(&settings->pipeline.threads, value) ? SUM_GO_ON : STATUS_USAGE;
     case OPTION_DISK:
-        if (!disk_kind_parse(value, &settings->pipeline.disk)) {
-            return usage_error("--disk is auto, hdd or ssd, not %s", quoted(value));
-        }
-        break;
+        return option_disk(&settings->pipeline.disk, value) ? SUM_GO_ON : STATUS_USAGE;
     case OPTION_NO_PROGRESS:
         settings->pipeline.progress = false;
         break;

@@ -67,6 +67,21 @@ bool option_size(uint64_t *value, const char *option, const char *text, uint64_t
            refuse(option, text, "a size in bytes (K, M, G or T may follow)", min, max);
 }
 
+bool option_jobs(unsigned *threads, const char *text) {
+    uint64_t count = 0;
+    bool valid = option_count(&count, "--jobs", text, 1, PIPELINE_MAX_THREADS);
+    *threads = (unsigned)count;
+    return valid;
+}
+
+bool option_disk(enum disk_kind *disk, const char *text) {
+    if (!disk_kind_parse(text, disk)) {
+        usage_error("--disk takes auto, hdd or ssd, not %s", quoted(text));
+        return false;
+    }
+    return true;
+}
+
 static bool is_word(const char *text, size_t len, const char *word) {
     return word && strlen(word) == len && strncasecmp(text, word, len) == 0;
 }

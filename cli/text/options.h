@@ -2,6 +2,8 @@
 #ifndef QUERN_CLI_TEXT_OPTIONS_H
 #define QUERN_CLI_TEXT_OPTIONS_H
 
+#include "io/pipeline.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -17,6 +19,8 @@ bool parse_size(uint64_t *value, const char *text);
 bool option_count(uint64_t *value, const char *option, const char *text, uint64_t min,
                   uint64_t max);
 bool option_size(uint64_t *value, const char *option, const char *text, uint64_t min, uint64_t max);
+bool option_jobs(unsigned *threads, const char *text);
+bool option_disk(enum disk_kind *disk, const char *text);
 
 /* The mask for quern_cpu_allow from a list such as "ssse3,avx2" (only these), "-avx512" (all but
  * this), "none" or "all". On failure it prints the cause, naming `source`. */
