@@ -47,7 +47,8 @@ int64_t time_now(void) {
 void mtime_settle(struct mtime time) {
     int64_t now = time_now();
     int64_t age = difference((struct mtime){now / NANOS_PER_SECOND, now % NANOS_PER_SECOND}, time);
-    int64_t margin = grain(time) + CLOCK_LAG;
+    /* Where times are whole seconds, the second after an odd one would pass for FAT's rounding. */
+    int64_t margin = (time.nanos ? grain(time) : 2 * NANOS_PER_SECOND) + CLOCK_LAG;
     if (llabs(age) < margin) {
         int64_t wait = margin - age;
         struct timespec left = {(time_t)(wait / NANOS_PER_SECOND), (long)(wait % NANOS_PER_SECOND)};

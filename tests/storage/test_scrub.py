@@ -1,5 +1,6 @@
 import os
 import shutil
+import time
 
 import pytest
 from sealing import BLOCK, SEALED_AT, flip, noise, rot, set_time, sql, write
@@ -87,6 +88,23 @@ def test_rounded_times_count_as_unchanged(lab):
         set_time(file, {**rounded, **moved}[file.name])
     want = {**dict.fromkeys(rounded, "damaged"), **dict.fromkeys(moved, "edited")}
     assert lab.scrub().found == want
+
+
+def test_edit_just_after_a_seal_where_times_are_whole_seconds(lab):
+    while int(time.time()) % 2 == 0:
+        time.sleep(0.05)
+    file = write(lab.dir / "f", b"data", int(time.time()) * SECOND)
+    lab.seal()
+    write(file, b"edit", int(time.time()) * SECOND)
+    assert lab.scrub().found == {"f": "edited"}
+
+
+def test_a_new_time_does_not_hide_that_a_file_was_damaged(lab):
+    (file,) = lab.sealed(f=10)
+    rot(file, 0)
+    lab.scrub()
+    os.utime(file)
+    assert lab.scrub().records[0]["cause"] == "it failed its last scrub"
 
 
 @pytest.mark.parametrize("nanos", [0, -SECOND - 5, 2**33 * SECOND + 1])
