@@ -80,6 +80,27 @@ static bool is_old_output(const struct sum *sum, const struct stat *status) {
     return sum->output.path && status->st_dev == old->st_dev && status->st_ino == old->st_ino;
 }
 
+/* Anything else that is named as both input and output is the user's data. */
+static bool may_be_earlier_output(const char *path) {
+    FILE *in = fopen(path, "r");
+    if (!in) {
+        return false;
+    }
+    struct manifest_reader *reader =
+        must_have(manifest_open(in, &(struct manifest_options){.path = path}));
+    struct manifest_entry entry;
+    bool is_list = manifest_next(reader, &entry) == MANIFEST_ENTRY;
+    manifest_close(reader);
+    static const char json_start[] = "{\"path\":";
+    char start[sizeof json_start] = "";
+    bool empty_or_json =
+        fseeko(in, 0, SEEK_SET) == 0 &&
+        (fread(start, 1, sizeof start - 1, in) == 0 || strcmp(start, json_start) == 0) &&
+        !ferror(in);
+    fclose(in);
+    return is_list || empty_or_json;
+}
+
 static void submit_operand(struct sum *sum, const char *path, bool is_stdin) {
     struct stat status;
     bool examined = !is_stdin && (sum->settings->recursive || sum->output.path) &&
@@ -158,9 +179,11 @@ static bool hash_everything(struct sum *sum) {
     pipeline_close(sum->pipeline);
     survey_stop(survey);
 
-    if (sum->met_own_file && sum->output.files == 0 && !settings->update) {
+    if (sum->met_own_file && !settings->update &&
+        (sum->output.files == 0 || !may_be_earlier_output(sum->output.path))) {
         report_name(sum->output.path, "the input is also the output");
         sum->failed = true;
+        return false;
     }
     sum->failed |= !listed_all;
     /* A mistyped operand must not replace a manifest with nothing. */

@@ -17,11 +17,15 @@ bool old_manifest_lacks(struct old_manifest *old, const char *path) {
     return lacks;
 }
 
-static void note_entry(struct old_manifest *old, const struct manifest_entry *entry) {
+static void note_entry(struct old_manifest *old, const char *path,
+                       const struct manifest_entry *entry) {
     char *scratch = NULL;
-    if (old_manifest_lacks(old, resolve_name(entry, &scratch))) {
+    const char *name = resolve_name(entry, &scratch);
+    if (old_manifest_lacks(old, name)) {
         old->digests.count = 0;
     }
+    old->any_file_here = old->any_file_here || name_exists(name);
+    old->any_file_beside = old->any_file_beside || (!old->any_file_here && lies_beside(path, name));
     free(scratch);
     for (size_t i = 0; i < entry->digest_count; i++) {
         digest_list_add(&old->digests, entry->digests[i].kind);
@@ -31,6 +35,17 @@ static void note_entry(struct old_manifest *old, const struct manifest_entry *en
     old->mode = entry->mode == '*' ? '*' : ' ';
 }
 
+static const char *find_obstacle(const struct old_manifest *old) {
+    /* From here every file would look new, and a changed one would get a second entry. */
+    if (old->any_file_beside && !old->any_file_here) {
+        return "its names are relative to its own folder; run the update from there";
+    }
+    return old->traits.utf16         ? "it is in UTF-16"
+           : old->traits.clearsigned ? "it is signed"
+           : old->traits.foreign     ? "it is in another tool's form"
+                                     : NULL;
+}
+
 /* A line that cannot be read may list a file, whose present contents would then get an entry. */
 static bool read_entries(struct old_manifest *old, const char *path, FILE *in) {
     struct manifest_reader *reader =
@@ -38,7 +53,7 @@ static bool read_entries(struct old_manifest *old, const char *path, FILE *in) {
     struct manifest_entry entry;
     enum manifest_event event;
     while ((event = manifest_next(reader, &entry)) == MANIFEST_ENTRY) {
-        note_entry(old, &entry);
+        note_entry(old, path, &entry);
     }
     if (event != MANIFEST_END && entry.line > 0) {
         report_name(path, "%llu: %s", (unsigned long long)entry.line, entry.cause);
@@ -47,10 +62,7 @@ static bool read_entries(struct old_manifest *old, const char *path, FILE *in) {
     }
     old->traits = manifest_traits(reader);
     manifest_close(reader);
-    const char *obstacle = old->traits.utf16         ? "it is in UTF-16"
-                           : old->traits.clearsigned ? "it is signed"
-                           : old->traits.foreign     ? "it is in another tool's form"
-                                                     : NULL;
+    const char *obstacle = find_obstacle(old);
     if (event == MANIFEST_END && obstacle) {
         report_name(path, "cannot add lines, because %s", obstacle);
     }

@@ -8,6 +8,7 @@
 
 struct old_manifest {
     bool exists, has_entries;
+    bool any_file_here, any_file_beside; /* in the current folder, and in the manifest's */
     struct stat status;
     struct file_set files;
     struct manifest_traits traits;

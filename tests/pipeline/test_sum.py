@@ -289,6 +289,28 @@ def test_update_refuses_what_it_cannot_extend(quern, tmp_path, old, cause):
     assert (tmp_path / "SUMS").read_bytes() == old and len(os.listdir()) == 2
 
 
+def test_update_refuses_a_manifest_made_in_another_folder(quern, tmp_path):
+    write(tmp_path / "t/a", 7)
+    output(quern, "sum", "-o", "SUMS", "a", cwd=tmp_path / "t")
+    old = (tmp_path / "t/SUMS").read_bytes()
+    result = run(quern, "sum", "-r", "--update", "t/SUMS", "t")
+    assert result.returncode == 1 and "relative to its own folder" in result.stderr
+    assert (tmp_path / "t/SUMS").read_bytes() == old
+
+
+@pytest.mark.parametrize("form", ["--tag", "--json", "-z", "-ablake3"])
+def test_output_replaces_an_operand_only_if_it_is_a_list(quern, tmp_path, form):
+    data = write(tmp_path / "a", 700).read_bytes()
+    write(tmp_path / "b", 9)
+    result = run(quern, "sum", form, "-o", "a", "a", "b")
+    assert result.returncode == 1 and "the input is also the output" in result.stderr
+    assert (tmp_path / "a").read_bytes() == data
+    (tmp_path / "SUMS").touch()
+    for name in "ab":
+        output(quern, "sum", form, "-o", "SUMS", "SUMS", name)
+        assert (tmp_path / "SUMS").read_text() == output(quern, "sum", form, name)
+
+
 def test_update_yields_to_another_writer(quern, tmp_path):
     os.mkfifo("p")
     with subprocess.Popen([quern, "sum", "--update", "SUMS", "p"], stderr=subprocess.PIPE) as sums:
