@@ -140,6 +140,15 @@ bool system_disk_spins(dev_t device) {
     return device_spins(folder);
 }
 
+int system_stat(int fd, struct stat *status) {
+#if defined(__LP64__) && (defined(__x86_64__) || defined(__aarch64__))
+    /* glibc's fstat goes through the slower call for paths. Here the two structs are the same. */
+    return (int)syscall(SYS_fstat, (long)fd, status);
+#else
+    return fstat(fd, status);
+#endif
+}
+
 ssize_t system_read_cached(int fd, void *buffer, size_t len, uint64_t offset) {
     /* Older C libraries have neither the call nor RWF_NOWAIT. The offset goes in two words. */
     const long no_wait = 8;
@@ -200,6 +209,8 @@ bool system_disk_spins(dev_t device) {
     (void)device;
     return false;
 }
+
+int system_stat(int fd, struct stat *status) { return fstat(fd, status); }
 
 ssize_t system_read_cached(int fd, void *buffer, size_t len, uint64_t offset) {
     (void)fd, (void)buffer, (void)len, (void)offset;

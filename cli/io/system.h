@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 /* Opens a folder only to look names up in it. */
@@ -15,6 +16,9 @@ unsigned system_cpu_count(void);
 
 /* False when it is not known. */
 bool system_disk_spins(dev_t device);
+
+/* As fstat, by the shortest way. */
+int system_stat(int fd, struct stat *status);
 
 /* As pread, but only from the cache. Fails with EAGAIN, having started the disk read, if the first
  * byte is not there, and with EOPNOTSUPP if the system cannot tell. 0 need not mean the end. */

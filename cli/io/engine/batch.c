@@ -4,12 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_one_tree_hash(const struct job *job) {
+    return job->blocks ? job->blocks->start && start_has_subtrees(job->blocks->start)
+                       : job->start_count == 1 && start_has_subtrees(job->starts[0]);
+}
+
 size_t batch_target(const struct job *job) {
     enum { WITHIN_CACHE = 512 << 10 };
     if (!job->blocks) {
         /* Other hashes need many files at once to fill their lanes. */
-        return job->start_count == 1 && start_has_subtrees(job->starts[0]) ? WITHIN_CACHE
-                                                                           : BUFFER_LEN;
+        return is_one_tree_hash(job) ? WITHIN_CACHE : BUFFER_LEN;
     }
     size_t block_len = job->blocks->block_len;
     size_t blocks = max_size(job_lanes(job, SIZE_MAX), WITHIN_CACHE / block_len);
@@ -83,11 +87,16 @@ static int compare_items(const void *left, const void *right) {
 
 /* Like methods go together, and long messages first so that the lanes empty together. */
 static void sort_items(struct worker *worker) {
+    bool alike = true;
     for (size_t i = 0; i < worker->item_count; i++) {
         struct batch_item *item = &worker->items[i];
         item->rank = (uint64_t)(uintptr_t)method(item->job, 0) << 32 | (uint32_t)~item->bytes.len;
+        alike &= method(item->job, 0) == method(worker->items->job, 0);
     }
-    qsort(worker->items, worker->item_count, sizeof *worker->items, compare_items);
+    /* A tree hash fills its lanes in any order. */
+    if (worker->item_count > 1 && !(alike && is_one_tree_hash(worker->items->job))) {
+        qsort(worker->items, worker->item_count, sizeof *worker->items, compare_items);
+    }
 }
 
 static void hash_run(struct worker *worker, struct batch_item *items, size_t count, size_t index) {

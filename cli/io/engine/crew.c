@@ -87,12 +87,15 @@ unsigned crew_size(struct pipeline *pipeline) {
         unsigned asked = pipeline->options.threads;
         size_t threads = min_size(asked ? asked : system_cpu_count(), PIPELINE_MAX_THREADS);
         /* More streams are open than have lanes, so that long ones can overtake. */
-        size_t spare = spare_descriptors(threads * (WORKER_DESCRIPTORS + MAX_LANES * 3 / 2));
+        size_t wanted = threads * (WORKER_DESCRIPTORS + GROUP_FILES + MAX_LANES * 3 / 2);
+        size_t spare = spare_descriptors(wanted);
+        grow_descriptor_table(spare + 16);
+        pipeline->opens_groups = spare == wanted;
+        spare -= pipeline->opens_groups ? threads * GROUP_FILES : 0;
         threads = max_size(1, min_size(threads, spare / (WORKER_DESCRIPTORS + 1)));
         pipeline->pool.limit =
             max_size(spare, WORKER_DESCRIPTORS + 1) - threads * WORKER_DESCRIPTORS;
         pipeline->threads = (unsigned)threads;
-        grow_descriptor_table(spare + 16);
     }
     return pipeline->threads;
 }

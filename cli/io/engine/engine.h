@@ -24,7 +24,8 @@ enum {
     /* Lanes that lie a power of two apart compete for cache sets, so this goes between them. */
     STAGGER = 5 * 64,
     MAX_LANES = 64,
-    BATCH_ITEMS = 1024
+    BATCH_ITEMS = 1024,
+    GROUP_FILES = 16 /* small ones, open at once in a worker */
 };
 
 enum task_state { TASK_PENDING, TASK_DONE, TASK_SERIAL };
@@ -126,6 +127,7 @@ struct pipeline {
     unsigned threads; /* 0 until crew_size has worked it out */
     unsigned helper_count, sleepers, working;
     const struct task *awaited; /* by the submitting thread, asleep */
+    bool opens_groups;          /* there are descriptors for that */
     bool closing;
     struct {
         bool known, spins;

@@ -1,5 +1,6 @@
 /* The first look at each task. A small file costs more in system calls than in hashing, so it gets
- * four: open, stat, read and close. */
+ * four: open, stat, read and close. Each is made for several files in a row, which keeps the
+ * system's code for it warm. */
 #include "io/engine/engine.h"
 #include "io/path.h"
 #include "io/system.h"
@@ -126,12 +127,7 @@ static enum verdict read_blocks(struct worker *worker, struct task *task, struct
         output += batch_add_blocks(worker, &task->job, offset, len, output) * plan_digest_len(plan);
         wait = true;
     }
-    if (plan->skip_final_stat) {
-        return BATCHED;
-    }
-    struct stat after;
-    return fstat(source->fd, &after) == 0 && same_version(&task->file->submitted, &after) ? BATCHED
-                                                                                          : GIVE_UP;
+    return BATCHED;
 }
 
 static enum verdict size_up(struct worker *worker, struct task *task, const struct stat *status) {
@@ -147,61 +143,118 @@ static enum verdict size_up(struct worker *worker, struct task *task, const stru
     return small && !task->job.keep_contexts ? BATCHED : LARGE;
 }
 
-static enum verdict gather(struct worker *worker, struct task *task, const struct folder *folder,
-                           bool wait) {
+/* A task on its way through the four calls. It goes on while its verdict is BATCHED. */
+struct visit {
+    struct task *task;
+    enum verdict verdict;
+    struct source source;
+};
+
+static enum verdict open_task(struct worker *worker, struct visit *visit, struct folder *folder) {
+    struct task *task = visit->task;
+    struct source *source = &visit->source;
+    if (worker->pipeline->cancelled || worker->pipeline->sequential) {
+        return GIVE_UP;
+    }
+    enter_folder(folder, task);
     const char *name = task->job.path + folder->len;
-    struct source source = {.regular = true};
-    enum verdict verdict = BATCHED;
-    if (task->job.walked && !task->file) {
-        if (source_open(&source, folder->fd, name, true, true) != 0) {
-            return GIVE_UP;
-        }
-        verdict = size_up(worker, task, &source.status);
-    } else {
+    if (task->file) {
+        source->status = task->file->submitted;
+    } else if (!task->job.walked) {
         /* Merely opening a FIFO or a device has effects, so the stat comes first. */
-        if (task->file) {
-            source.status = task->file->submitted;
-        } else if (path_stat(folder->fd, name, &source.status, 0) != 0) {
-            return GIVE_UP;
-        } else if ((verdict = size_up(worker, task, &source.status)) != BATCHED) {
+        enum verdict verdict = path_stat(folder->fd, name, &source->status, 0) == 0
+                                   ? size_up(worker, task, &source->status)
+                                   : GIVE_UP;
+        if (verdict != BATCHED) {
             return verdict;
         }
-        source.fd = path_open(folder->fd, name,
-                              O_RDONLY | O_NONBLOCK | (task->job.walked ? O_NOFOLLOW : 0));
-        if (source.fd < 0) {
-            return GIVE_UP;
+    }
+    source->fd =
+        path_open(folder->fd, name, O_RDONLY | O_NONBLOCK | (task->job.walked ? O_NOFOLLOW : 0));
+    return source->fd < 0 ? GIVE_UP : BATCHED;
+}
+
+static enum verdict stat_before(struct worker *worker, struct visit *visit) {
+    if (visit->task->file || !visit->task->job.walked) {
+        return BATCHED;
+    }
+    struct source *source = &visit->source;
+    return system_stat(source->fd, &source->status) == 0
+               ? size_up(worker, visit->task, &source->status)
+               : GIVE_UP;
+}
+
+static enum verdict stat_after(const struct visit *visit) {
+    const struct task *task = visit->task;
+    struct stat after;
+    bool unchanged = !task->file || task->job.blocks->skip_final_stat ||
+                     (system_stat(visit->source.fd, &after) == 0 &&
+                      same_version(&task->file->submitted, &after));
+    return unchanged ? BATCHED : GIVE_UP;
+}
+
+static void visit_group(struct worker *worker, struct visit *first, const struct visit *end,
+                        struct folder *folder, bool wait) {
+    for (struct visit *visit = first; visit < end; visit++) {
+        visit->verdict = open_task(worker, visit, folder);
+    }
+    for (struct visit *visit = first; visit < end; visit++) {
+        if (visit->verdict == BATCHED) {
+            visit->verdict = stat_before(worker, visit);
         }
     }
-    if (verdict == BATCHED) {
-        verdict = (task->file ? read_blocks : read_file)(worker, task, &source, wait);
+    for (struct visit *visit = first; visit < end; visit++) {
+        if (visit->verdict == BATCHED) {
+            visit->verdict = worker->pipeline->sequential ? GIVE_UP
+                             : visit->task->file
+                                 ? read_blocks(worker, visit->task, &visit->source, wait)
+                                 : read_file(worker, visit->task, &visit->source, wait);
+        }
     }
-    close(source.fd);
-    return verdict;
+    for (struct visit *visit = first; visit < end; visit++) {
+        if (visit->verdict == BATCHED) {
+            visit->verdict = stat_after(visit);
+        }
+    }
+    for (struct visit *visit = first; visit < end; visit++) {
+        if (visit->source.fd >= 0) {
+            close(visit->source.fd);
+        }
+    }
+}
+
+static void pass_on(struct worker *worker, const struct visit *visit, struct task_queue *large) {
+    struct task *task = visit->task;
+    if (visit->verdict == LARGE || visit->verdict == MISSED) {
+        queue_push(visit->verdict == LARGE ? large : &worker->missed, task);
+        return;
+    }
+    /* Even a task that was given up may have blocks in the batch. */
+    task->opened = visit->verdict == BATCHED;
+    task->outcome = task->opened ? TASK_DONE : TASK_SERIAL;
+    worker->news.bytes += task->opened ? task->size : 0;
+    queue_push(&worker->batched, task);
 }
 
 /* Locked. */
 static void gather_all(struct worker *worker, struct task_queue tasks, bool wait) {
     struct pipeline *pipeline = worker->pipeline;
+    size_t most = pipeline->opens_groups ? GROUP_FILES : 1;
     struct task_queue large = {0};
     struct folder folder;
     folder.fd = AT_FDCWD;
     folder.len = 0;
     pthread_mutex_unlock(&pipeline->lock);
-    for (struct task *task; (task = queue_pop(&tasks));) {
-        enum verdict verdict = GIVE_UP;
-        if (!pipeline->cancelled && !pipeline->sequential) {
-            enter_folder(&folder, task);
-            verdict = gather(worker, task, &folder, wait);
+    while (tasks.first) {
+        struct visit group[GROUP_FILES];
+        size_t count = 0;
+        for (; count < most && tasks.first; count++) {
+            group[count] = (struct visit){queue_pop(&tasks), BATCHED, {.fd = -1, .regular = true}};
         }
-        if (verdict == LARGE || verdict == MISSED) {
-            queue_push(verdict == LARGE ? &large : &worker->missed, task);
-            continue;
+        visit_group(worker, group, group + count, &folder, wait);
+        for (size_t i = 0; i < count; i++) {
+            pass_on(worker, &group[i], &large);
         }
-        /* Even a task that was given up may have blocks in the batch. */
-        task->opened = verdict == BATCHED;
-        task->outcome = verdict == BATCHED ? TASK_DONE : TASK_SERIAL;
-        worker->news.bytes += verdict == BATCHED ? task->size : 0;
-        queue_push(&worker->batched, task);
     }
     leave_folder(&folder);
     pthread_mutex_lock(&pipeline->lock);
