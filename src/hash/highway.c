@@ -2,17 +2,20 @@
 #include "hash/mode.h"
 #include "kernel/highway_start.h"
 
-ALWAYS_INLINE void complete(highway_ending ending, const uint8_t *in, size_t len) {
-    run_alone(FAMILY_HIGHWAY_END, &ending, in, len, 1);
-}
-
 ALWAYS_INLINE void write_digest(const void *state, uint8_t *out, size_t out_len, const uint8_t *in,
                                 size_t len) {
-    uint64_t words[4];
-    complete((highway_ending){state, NULL, words, out_len / 8}, in, len);
-    for (size_t i = 0; i < 4 && 8 * i < out_len; i++) {
-        store_le64(out + 8 * i, words[i]);
+    run_alone(FAMILY_HIGHWAY_END, &(highway_ending){state, false, out}, in, len, out_len / 8);
+}
+
+HOOK void finish_alike(const stream *from, uint8_t *out, const uint8_t *const *data, size_t count,
+                       size_t len) {
+    highway_ending endings[MAX_LANES];
+    uint8_t *states[MAX_LANES];
+    for (size_t i = 0; i < count; i++) {
+        endings[i] = (highway_ending){&from->state, false, out + i * from->out_len};
+        states[i] = (uint8_t *)&endings[i];
     }
+    quern_run_together(FAMILY_HIGHWAY_END, states, data, count, len, from->out_len / 8);
 }
 
 HOOK segment highway_end(lane *l) {
@@ -32,6 +35,7 @@ static const mode highway_mode = {.family = FAMILY_HIGHWAY,
                                   .gathers = true,
                                   .min_lane_len = 256,
                                   .end = highway_end,
+                                  .finish_alike = finish_alike,
                                   .finish_unbuffered = finish_unbuffered};
 
 static void highway_init(stream *s, const quern_params *params) {
@@ -46,16 +50,24 @@ static void highway_init(stream *s, const quern_params *params) {
 
 DEFINE_ENGINE(highway, FAMILY_HIGHWAY, FAMILY_HIGHWAY_END);
 
+ALWAYS_INLINE void hash_with_key(uint64_t *out, size_t words, const uint8_t *key, const void *in,
+                                 size_t len) {
+    run_alone(FAMILY_HIGHWAY_END, &(highway_ending){key, true, (uint8_t *)out}, in, len, words);
+    for (size_t i = 0; i < words; i++) {
+        out[i] = load_le64(out + i);
+    }
+}
+
 uint64_t quern_highway64(const uint8_t key[32], const void *in, size_t len) {
     uint64_t out = 0;
-    complete((highway_ending){NULL, key, &out, 1}, in, len);
+    hash_with_key(&out, 1, key, in, len);
     return out;
 }
 
 void quern_highway128(uint64_t out[2], const uint8_t key[32], const void *in, size_t len) {
-    complete((highway_ending){NULL, key, out, 2}, in, len);
+    hash_with_key(out, 2, key, in, len);
 }
 
 void quern_highway256(uint64_t out[4], const uint8_t key[32], const void *in, size_t len) {
-    complete((highway_ending){NULL, key, out, 4}, in, len);
+    hash_with_key(out, 4, key, in, len);
 }

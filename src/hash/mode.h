@@ -24,6 +24,9 @@ typedef struct {
     /* Optional: a faster way to finish one stream, given all that its state has not taken in. */
     void (*finish_unbuffered)(const stream *from, uint8_t *out, const uint8_t *in, size_t len,
                               uint64_t total);
+    /* Optional: a faster way for up to MAX_LANES messages of one length, from such a stream. */
+    void (*finish_alike)(const stream *from, uint8_t *out, const uint8_t *const *data, size_t count,
+                         size_t len);
 } mode;
 
 /* A finishing lane's scratch is its state, a spare block, then two blocks for padding. */
@@ -249,6 +252,27 @@ ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *fin
     }
 }
 
+/* Does a batch's first messages for as long as they come in runs of one length. */
+ALWAYS_INLINE void finish_runs(const mode *m, jobs *all) {
+    enum { SHORTEST_RUN = 12 };
+    while (all->count >= SHORTEST_RUN) {
+        const uint8_t *data[MAX_LANES];
+        size_t len = all->in->len;
+        size_t most = min_size(all->count, MAX_LANES);
+        size_t count = 0;
+        for (; count < most && all->in[count].len == len; count++) {
+            data[count] = all->in[count].data;
+        }
+        if (count < SHORTEST_RUN) {
+            return;
+        }
+        m->finish_alike(all->start, all->out, data, count, len);
+        all->in += count;
+        all->out += count * all->start->out_len;
+        all->count -= count;
+    }
+}
+
 /* Defines quern_NAME_engine from NAME_mode and NAME_init. */
 #define DEFINE_ENGINE(name, family_id, output_family_id)                                           \
     NOINLINE static void name##_compress(stream *s, const uint8_t *in, size_t len) {               \
@@ -302,6 +326,12 @@ ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *fin
         }                                                                                          \
     }                                                                                              \
     static void name##_finish_many(const jobs *all) {                                              \
+        jobs rest;                                                                                 \
+        if (name##_mode.finish_alike && all->start && !all->start->buffered) {                     \
+            rest = *all;                                                                           \
+            finish_runs(&name##_mode, &rest);                                                      \
+            all = &rest;                                                                           \
+        }                                                                                          \
         if (gains_from_lanes(&name##_mode, all)) {                                                 \
             name##_finish_in_lanes(all);                                                           \
         } else {                                                                                   \

@@ -1,6 +1,7 @@
 /* SipHash-2-4 and SipHash-1-3. One message stays in registers from key to result. */
 #include "hash/mode.h"
 #include "kernel/siphash_round.h"
+#include "kernel/siphash_tail.h"
 
 typedef struct {
     unsigned a_word, closing;
@@ -22,19 +23,6 @@ ALWAYS_INLINE void absorb(uint64_t *v, uint64_t word, unsigned count) {
     v[0] ^= word;
 }
 
-/* The bytes after the last whole word of `in`. */
-ALWAYS_INLINE uint64_t odd_bytes(const uint8_t *in, size_t len) {
-    if (len >= 8) {
-        return len % 8 ? load_le64(in + len - 8) >> (-len % 8 * 8) : 0;
-    }
-    if (len >= 4) {
-        return load_le32(in) | (uint64_t)load_le32(in + len - 4) << (8 * len - 32);
-    }
-    return len ? in[0] | (uint64_t)in[len / 2] << len / 2 * 8 |
-                     (uint64_t)in[len - 1] << (8 * len - 8)
-               : 0;
-}
-
 ALWAYS_INLINE uint64_t complete(rounds r, const uint64_t *from, uint64_t total, const uint8_t *in,
                                 size_t len) {
     uint64_t v[4] = {from[0], from[1], from[2], from[3]};
@@ -45,6 +33,19 @@ ALWAYS_INLINE uint64_t complete(rounds r, const uint64_t *from, uint64_t total, 
     v[2] ^= 0xff;
     absorb(v, 0, r.closing);
     return v[0] ^ v[1] ^ v[2] ^ v[3];
+}
+
+ALWAYS_INLINE void end_in_lanes(family id, const stream *from, uint8_t *out,
+                                const uint8_t *const *data, size_t count, size_t len) {
+    _Alignas(16) uint64_t words[MAX_LANES][SIPHASH_WORDS];
+    uint8_t *states[MAX_LANES];
+    for (size_t i = 0; i < count; i++) {
+        states[i] = copy_bytes(words[i], &from->state, sizeof words[i]);
+    }
+    quern_run_together(id, states, data, count, len, (size_t)from->total + len);
+    for (size_t i = 0; i < count; i++) {
+        store_le64(out + 8 * i, words[i][0]);
+    }
 }
 
 static void init(stream *s, const quern_params *params) { start(s->state.wide, params->key); }
@@ -64,14 +65,19 @@ static void init(stream *s, const quern_params *params) { start(s->state.wide, p
                                 uint64_t total) {                                                  \
         store_le64(out, complete(counts, from->state.wide, total, in, len));                       \
     }                                                                                              \
+    HOOK void name##_alike(const stream *from, uint8_t *out, const uint8_t *const *data,           \
+                           size_t count, size_t len) {                                             \
+        end_in_lanes(id##_END, from, out, data, count, len);                                       \
+    }                                                                                              \
     static const mode name##_mode = {.family = (id),                                               \
                                      .state_len = sizeof(uint64_t) * SIPHASH_WORDS,                \
                                      .block_len = 8,                                               \
                                      .gathers = true,                                              \
                                      .min_lane_len = 64,                                           \
                                      .end = name##_end,                                            \
+                                     .finish_alike = name##_alike,                                 \
                                      .finish_unbuffered = name##_unbuffered};                      \
-    DEFINE_ENGINE(name, id, id)
+    DEFINE_ENGINE(name, id, id##_END)
 
 #define siphash_init init
 #define siphash13_init init

@@ -2,8 +2,6 @@
 #include "kernel/highway_update.h"
 #include "kernel/kernel.h"
 
-#define MESSAGES (PARTS * LANES / 4)
-
 ALWAYS_INLINE void store_quad(uint8_t *const *states, size_t first_word, const word *quad) {
     FOR_EACH (i, MESSAGES) {
         copy_bytes(states[i] + 8 * first_word, (const uint8_t *)quad + 32 * i, 32);

@@ -1,5 +1,5 @@
-/* The rest of one HighwayHash message, of any length, and its output. Each closing packet depends
- * on the state, so these steps gain from staying in registers. */
+/* The rest of HighwayHash messages of one length, and their output. Each closing packet depends on
+ * the state, so these steps gain from staying in registers. */
 #include "kernel/highway_start.h"
 #include "kernel/highway_update.h"
 #include "kernel/kernel.h"
@@ -10,12 +10,12 @@
 #define QUAD_WORD(quad, i) (quad)[i]
 #endif
 
-ALWAYS_INLINE void start_from_key(highway *h, const uint8_t *key) {
-    const uint8_t *start = (const uint8_t *)highway_start;
+ALWAYS_INLINE void start_from_key(highway *h, const uint8_t *const *keys) {
+    const uint8_t *start[2] = {(const uint8_t *)highway_start, (const uint8_t *)highway_start};
     word words[PARTS];
-    load_packet(words, &key, 0);
-    load_quad(h->m0, &start, 0);
-    load_quad(h->m1, &start, 32);
+    load_packet(words, keys, 0);
+    load_quad(h->m0, start, 0);
+    load_quad(h->m1, start, 32);
     FOR_EACH (i, PARTS) {
         h->v0[i] = h->m0[i] ^ words[i];
         h->v1[i] = h->m1[i] ^ rotl(words[i], 32);
@@ -23,9 +23,7 @@ ALWAYS_INLINE void start_from_key(highway *h, const uint8_t *key) {
 }
 
 /* 1 to 31 bytes. */
-ALWAYS_INLINE void update_with_tail(highway *h, const uint8_t *tail, size_t len) {
-    const uint64_t both_halves = 0x100000001;
-    uint64_t words[4];
+ALWAYS_INLINE void pack_tail(uint64_t *words, const uint8_t *tail, size_t len) {
     FOR_EACH (i, 4) {
         words[i] = len >= 8 * i + 8   ? load_le64(tail + 8 * i)
                    : len >= 8 * i + 4 ? load_le32(tail + 8 * i)
@@ -37,9 +35,18 @@ ALWAYS_INLINE void update_with_tail(highway *h, const uint8_t *tail, size_t len)
         const uint8_t *odd = tail + len - len % 4;
         words[2] = odd[0] | (uint64_t)odd[len % 4 / 2] << 8 | (uint64_t)tail[len - 1] << 16;
     }
+}
+
+ALWAYS_INLINE void update_with_tail(highway *h, const uint8_t *const *data, size_t offset,
+                                    size_t len) {
+    const uint64_t both_halves = 0x100000001;
     word packet[PARTS] = {0};
-    FOR_EACH (i, 4) {
-        QUAD_WORD(packet, i) = words[i];
+    FOR_EACH (m, MESSAGES) {
+        uint64_t words[4];
+        pack_tail(words, data[m] + offset, len);
+        FOR_EACH (i, 4) {
+            QUAD_WORD(packet, 4 * m + i) = words[i];
+        }
     }
     uint64_t wrapped = ((1U << len) - 1) * both_halves;
     FOR_EACH (i, PARTS) {
@@ -51,10 +58,15 @@ ALWAYS_INLINE void update_with_tail(highway *h, const uint8_t *tail, size_t len)
 
 ALWAYS_INLINE void update_with_own_words(highway *h) {
     word packet[PARTS];
-#if LANE_BYTES == 32
-    typedef uint32_t halves __attribute__((vector_size(32)));
+#if LANE_BYTES >= 32
+    typedef uint32_t halves __attribute__((vector_size(LANE_BYTES)));
     halves v0 = (halves)h->v0[0];
-    packet[0] = (word)__builtin_shufflevector(v0, v0, 5, 4, 7, 6, 1, 0, 3, 2);
+    packet[0] = (word)__builtin_shufflevector(v0, v0, 5, 4, 7, 6, 1, 0, 3, 2
+#if LANE_BYTES == 64
+                                              ,
+                                              13, 12, 15, 14, 9, 8, 11, 10
+#endif
+    );
 #else
     FOR_EACH (i, PARTS) {
         packet[i] = rotl(h->v0[i ^ PARTS / 2], 32);
@@ -63,7 +75,8 @@ ALWAYS_INLINE void update_with_own_words(highway *h) {
     update(h, packet);
 }
 
-ALWAYS_INLINE void output(const highway *h, uint64_t *out, size_t words) {
+/* For the message whose words start at `first`. */
+ALWAYS_INLINE void output(const highway *h, size_t first, uint8_t *out, size_t words) {
     word a[PARTS];
     word b[PARTS];
     FOR_EACH (i, PARTS) {
@@ -72,47 +85,63 @@ ALWAYS_INLINE void output(const highway *h, uint64_t *out, size_t words) {
     }
     if (words == 1) {
         word sum[1] = {a[0] + b[0]};
-        out[0] = QUAD_WORD(sum, 0);
-    } else if (words == 2) {
-        FOR_EACH (i, 2) {
-            out[i] = QUAD_WORD(a, i) + QUAD_WORD(b, i + 2);
+        store_le64(out, QUAD_WORD(sum, first));
+        return;
+    }
+    FOR_EACH (i, 2) {
+        if (words == 2) {
+            store_le64(out + 8 * i, QUAD_WORD(a, first + i) + QUAD_WORD(b, first + i + 2));
+            continue;
         }
-    } else {
-        FOR_EACH (i, 2) {
-            uint64_t low = QUAD_WORD(b, 2 * i);
-            uint64_t high = QUAD_WORD(b, 2 * i + 1) & UINT64_MAX >> 2;
-            out[2 * i] = QUAD_WORD(a, 2 * i) ^ low << 1 ^ low << 2;
-            out[2 * i + 1] =
-                QUAD_WORD(a, 2 * i + 1) ^ high << 1 ^ high << 2 ^ low >> 63 ^ low >> 62;
-        }
+        size_t pair = first + 2 * i;
+        uint64_t low = QUAD_WORD(b, pair);
+        uint64_t high = QUAD_WORD(b, pair + 1) & UINT64_MAX >> 2;
+        store_le64(out + 16 * i, QUAD_WORD(a, pair) ^ low << 1 ^ low << 2);
+        store_le64(out + 16 * i + 8,
+                   QUAD_WORD(a, pair + 1) ^ high << 1 ^ high << 2 ^ low >> 63 ^ low >> 62);
     }
 }
 
 KERNEL {
-    const highway_ending *ending = (const void *)states[0];
-    size_t len = blocks;
-    (void)stride;
-    highway h;
-    if (ending->from) {
-        load_highway(&h, &(const uint8_t *){(const uint8_t *)ending->from});
-    } else {
-        start_from_key(&h, ending->key);
+    const highway_ending *const *endings = (const highway_ending *const *)states;
+    const size_t len = blocks;
+    const size_t out_words = stride;
+    highway h[WAYS];
+    FOR_WAYS (w) {
+        const uint8_t *starts[MESSAGES];
+        FOR_EACH (m, MESSAGES) {
+            starts[m] = endings[w * MESSAGES + m]->start;
+        }
+        if (endings[0]->start_is_key) {
+            start_from_key(&h[w], starts);
+        } else {
+            load_highway(&h[w], starts);
+        }
     }
     size_t done = 0;
     for (; len - done >= 32; done += 32) {
-        word packet[PARTS];
-        load_packet(packet, data, done);
-        update(&h, packet);
+        FOR_WAYS (w) {
+            word packet[PARTS];
+            load_packet(packet, data + w * MESSAGES, done);
+            update(&h[w], packet);
+        }
     }
     if (len > done) {
-        update_with_tail(&h, data[0] + done, len - done);
+        FOR_WAYS (w) {
+            update_with_tail(&h[w], data + w * MESSAGES, done, len - done);
+        }
     }
-    FOR_EACH (i, 4) {
-        update_with_own_words(&h);
+    FOR_EACH (i, (size_t)4 * WAYS) {
+        update_with_own_words(&h[i % WAYS]);
     }
-    for (size_t i = 1; i < ending->out_words; i++) {
-        update_with_own_words(&h);
-        update_with_own_words(&h);
+    for (size_t more = 1; more < out_words; more++) {
+        FOR_EACH (i, (size_t)2 * WAYS) {
+            update_with_own_words(&h[i % WAYS]);
+        }
     }
-    output(&h, ending->out, ending->out_words);
+    FOR_WAYS (w) {
+        FOR_EACH (m, MESSAGES) {
+            output(&h[w], 4 * m, endings[w * MESSAGES + m]->out, out_words);
+        }
+    }
 }

@@ -7,6 +7,7 @@
 #include "lane/word.h"
 
 #define PARTS (LANES < 4 ? 4 / LANES : 1)
+#define MESSAGES (PARTS * LANES / 4)
 
 /* In the order of states.h. */
 typedef struct {

@@ -6,24 +6,24 @@ set(all_avx512 avx512-128 avx512-256 avx512 avx512-ahead)
 
 kernel_family(md5 md5 32 KERNELS
   portable 290 300
-  ssse3*2 735 560
+  ssse3*2 740 560
   avx2 725 400
   avx2*2 745 560
-  avx2*3 820 780
-  avx512-128 535 280
+  avx2*3 815 780
+  avx512-128 530 280
   avx512 545 330
-  avx512*2 585 520
-  avx512*3 670 780
-  avx512*4 770 1050
+  avx512*2 580 520
+  avx512*3 675 780
+  avx512*4 765 1050
   neon*2 900 900)
 
 kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER ${all_avx512} KERNELS
   portable 220 380
-  avx2-ahead 175 260
-  sha-ni 122 130
+  avx2-ahead 174 260
+  sha-ni 123 130
   sha-ni*2 141 220
-  sha-ni*3 164 330
-  ssse3 585 620
+  sha-ni*3 163 330
+  ssse3 580 620
   avx2 555 560
   avx512 340 520
   neon 900 900
@@ -32,63 +32,63 @@ kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER ${all_avx512} KERNELS
 
 kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER ${all_avx512} KERNELS
   portable 495 800
-  avx2-ahead 355 500
+  avx2-ahead 350 500
   sha-ni 130 170
-  sha-ni*2 175 290
-  ssse3 1020 1400
-  avx2 1005 1250
-  avx512 600 950
+  sha-ni*2 173 290
+  ssse3 1025 1400
+  avx2 990 1250
+  avx512 590 950
   neon 2000 2000
   armv8-sha 130 130
   armv8-sha*2 200 200)
 
 kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER ${all_avx512} KERNELS
-  portable 675 1000
-  avx2-ahead 455 650
+  portable 680 1000
+  avx2-ahead 460 650
   avx512-ahead 425 630
-  ssse3 1250 1800
-  avx2 1220 1600
-  avx512-256 710 800
+  ssse3 1245 1800
+  avx2 1215 1600
+  avx512-256 705 800
   avx512 715 1200
-  avx512*2 1245 2500
+  avx512*2 1250 2500
   neon 2500 2500
   armv8-sha512 300 300)
 
 kernel_family(keccak keccak 64 IN_ORDER bmi2 ${all_avx512} KERNELS
   portable 985 1500
   bmi2 840 1200
-  ssse3 1405 2300
-  avx2 1415 1900
-  avx512-128 770 850
-  avx512-256 775 870
-  avx512 830 1250
+  ssse3 1400 2300
+  avx2 1405 1900
+  avx512-128 765 850
+  avx512-256 770 870
+  avx512 785 1250
   neon 2700 2700)
 
 kernel_family(blake2b blake2 64 VARIANT 2 IN_ORDER ssse3 avx2 ${all_avx512} KERNELS
   portable 340 420
-  ssse3 1045 680
+  ssse3 1870 680
   avx2 730 600
   avx512-256 635 480
-  avx512 645 720
+  avx512 650 720
   neon 1100 1100)
 
 kernel_family(blake2s blake2 32 VARIANT 2 IN_ORDER ssse3 avx2 ${all_avx512} KERNELS
   portable 280 350
-  ssse3 905 620
+  ssse3 900 620
   avx2 670 560
   avx512-128 565 390
   avx512-256 535 410
-  avx512 560 620
+  avx512 555 620
   neon 900 900)
 
 kernel_family(blake3 blake3 32 VARIANT 3 IN_ORDER ssse3 avx2 ${all_avx512} KERNELS
   portable 194 240
   ssse3 485 450
   avx2 465 400
-  avx512-128 365 280
+  avx512-128 370 280
   avx512-256 375 300
   avx512 395 450
-  avx512*2 615 920
+  avx512*2 610 920
   neon 640 640)
 
 kernel_family(blake3_output blake3_output 32 VARIANT 3 IN_ORDER avx2 avx512 KERNELS
@@ -98,7 +98,7 @@ kernel_family(blake3_output blake3_output 32 VARIANT 3 IN_ORDER avx2 avx512 KERN
   neon 680 680)
 
 kernel_family(skein256 skein 64 VARIANT 4 IN_ORDER ${all_avx512} KERNELS
-  portable 166 200
+  portable 165 200
   ssse3 510 330
   avx2 505 300
   avx512 345 280
@@ -107,22 +107,22 @@ kernel_family(skein256 skein 64 VARIANT 4 IN_ORDER ${all_avx512} KERNELS
 
 kernel_family(skein512 skein 64 VARIANT 8 IN_ORDER ${all_avx512} KERNELS
   portable 240 340
-  ssse3 715 650
-  avx2 635 580
+  ssse3 710 650
+  avx2 630 580
   avx512 425 560
   neon 900 900)
 
 # With forward propagation, GCC spills these kernels to twice their size.
 kernel_family(skein1024 skein 64 VARIANT 16 IN_ORDER ${all_avx512} GCC_FLAGS -fno-tree-forwprop KERNELS
   portable 565 850
-  ssse3 1535 1500
-  avx2 1035 1300
+  ssse3 1005 1500
+  avx2 1005 1300
   avx512 680 1200
   neon 1900 1900)
 
 kernel_family(edonr256 edonr 32 SCHEDULED avx512 KERNELS
-  portable 164 200
-  avx2-ahead 110 160
+  portable 162 200
+  avx2-ahead 109 160
   avx512-ahead 104 150
   ssse3 270 360
   avx2 265 320
@@ -131,10 +131,10 @@ kernel_family(edonr256 edonr 32 SCHEDULED avx512 KERNELS
 
 kernel_family(edonr512 edonr 64 SCHEDULED avx512 KERNELS
   portable 165 200
-  avx2-ahead 125 160
-  avx512-ahead 116 150
+  avx2-ahead 126 160
+  avx512-ahead 115 150
   ssse3 265 360
-  avx2 260 320
+  avx2 255 320
   avx512 171 320
   neon 480 480)
 
@@ -145,19 +145,30 @@ kernel_family(shabal shabal 32 KERNELS
   avx512 710 450
   neon 800 800)
 
-kernel_family(siphash siphash 64 VARIANT 2 KERNELS
+kernel_family(siphash siphash 64 VARIANT 20 KERNELS
   portable 9 11
   ssse3*2 30 32
-  avx2*2 31 30
-  avx512*2 25 32
+  avx2*2 30 30
+  avx512*2 24 32
   neon*2 42 42)
 
-kernel_family(siphash13 siphash 64 VARIANT 1 KERNELS
+kernel_family(siphash13 siphash 64 VARIANT 10 KERNELS
   portable 5 6
   ssse3*2 16 18
   avx2*2 16 17
   avx512*2 15 18
   neon*2 23 23)
+
+# The costs of the ending kernels are for a short message.
+kernel_family(siphash_end siphash 64 VARIANT 24 KERNELS
+  portable 45 50
+  avx2*2 210 220
+  avx512*2 220 280)
+
+kernel_family(siphash13_end siphash 64 VARIANT 13 KERNELS
+  portable 30 35
+  avx2*2 140 150
+  avx512*2 160 200)
 
 kernel_family(highway highway 64 WORDS_A_LANE 4 KERNELS
   portable 48 50
@@ -168,9 +179,10 @@ kernel_family(highway highway 64 WORDS_A_LANE 4 KERNELS
   neon 20 20)
 
 kernel_family(highway_end highway_end 64 WORDS_A_LANE 4 KERNELS
-  portable 40 50
-  ssse3 12 13
-  avx2 11 9
-  neon 20 20)
+  portable 240 300
+  ssse3 60 80
+  avx2 42 50
+  avx512*4 130 220
+  neon 120 120)
 
 write_kernel_list()

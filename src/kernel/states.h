@@ -3,6 +3,7 @@
 #ifndef QUERN_KERNEL_STATES_H
 #define QUERN_KERNEL_STATES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -51,12 +52,15 @@ enum { SIPHASH_WORDS = 4 };
 
 enum { HIGHWAY_V0 = 0, HIGHWAY_V1 = 4, HIGHWAY_M0 = 8, HIGHWAY_M1 = 12, HIGHWAY_WORDS = 16 };
 
-/* The state of the kernel that ends a HighwayHash message, whose blocks are single bytes. */
+/* The ending kernels of SipHash and HighwayHash take the rest of messages of one length. That
+ * length, which may be 0, stands for the blocks.
+ *
+ * For SipHash the stride is the whole message's length, and the result replaces word 0.
+ * For HighwayHash the stride is the words of output, and this is the state: */
 typedef struct {
-    const uint64_t *from; /* the state so far, or NULL to start from the key */
-    const uint8_t *key;
-    uint64_t *out;
-    size_t out_words;
+    const void *start;
+    bool start_is_key; /* and not a state; the same in all lanes */
+    uint8_t *out;
 } highway_ending;
 
 #endif
