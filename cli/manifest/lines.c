@@ -1,13 +1,15 @@
 #include "manifest/lines.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define BEGIN_MESSAGE "-----BEGIN PGP SIGNED MESSAGE-----"
 
-void lines_open(struct lines *lines, FILE *in, bool read_armour) {
+void lines_open(struct lines *lines, FILE *in, bool drop_in) {
     memset(lines, 0, offsetof(struct lines, records));
     records_open(&lines->records, in);
-    if (read_armour && lines->records.terminator != '\0') {
+    lines->drop_in = drop_in;
+    if (!drop_in && lines->records.terminator != '\0') {
         bool signed_later = records_foresee(&lines->records, "\n" BEGIN_MESSAGE);
         lines->armour = signed_later ? ARMOUR_OUTSIDE : ARMOUR_NONE;
     }
@@ -97,6 +99,25 @@ static bool pass_armour(struct lines *lines, struct line *line) {
     }
 }
 
+/* A comment must not swallow an entry after a line end of another kind, or a zeroed block. */
+static bool hides_digest(const struct line *line) {
+    enum { SHORTEST_HEX_DIGEST = 32 };
+    size_t digits = 0;
+    for (size_t i = strcspn(line->text, "\r\n"); i < line->len && digits < SHORTEST_HEX_DIGEST;
+         i++) {
+        digits = isxdigit((unsigned char)line->text[i]) ? digits + 1 : 0;
+    }
+    return digits == SHORTEST_HEX_DIGEST;
+}
+
+static bool pass_comment(const struct lines *lines, struct line *line) {
+    if (lines->records.terminator == '\0' && strchr(line->text, '\n')) {
+        return refuse(line, "lines are mixed with NUL-terminated records");
+    }
+    return !lines->drop_in && hides_digest(line) &&
+           refuse(line, "a digest follows a stray line end or NUL byte inside a comment");
+}
+
 static bool pass_content(struct lines *lines, struct line *line) {
     bool zero = lines->records.terminator == '\0';
     if (zero && line->len == 0) {
@@ -105,8 +126,7 @@ static bool pass_content(struct lines *lines, struct line *line) {
         return true;
     }
     if (is_comment(line)) {
-        return zero && strchr(line->text, '\n') &&
-               refuse(line, "lines are mixed with NUL-terminated records");
+        return pass_comment(lines, line);
     }
     if (strlen(line->text) < line->len) {
         return refuse(line, "the line holds a NUL byte");

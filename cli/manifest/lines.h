@@ -13,6 +13,7 @@ struct line {
 };
 
 struct lines {
+    bool drop_in; /* as GNU's tools: no armour, and any comment passes */
     enum {
         ARMOUR_IGNORED,
         ARMOUR_NONE, /* so far */
@@ -26,7 +27,7 @@ struct lines {
     struct records records;
 };
 
-void lines_open(struct lines *lines, FILE *in, bool read_armour);
+void lines_open(struct lines *lines, FILE *in, bool drop_in);
 
 /* Either call ends the life of the text of the line taken before. */
 struct line lines_take(struct lines *lines);

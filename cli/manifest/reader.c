@@ -32,7 +32,7 @@ struct manifest_reader *manifest_open(FILE *in, const struct manifest_options *o
     reader->untagged = options->rule.type == RULE_NONE && options->path
                            ? rule_from_file_name(options->path)
                            : options->rule;
-    lines_open(&reader->lines, in, !options->drop_in);
+    lines_open(&reader->lines, in, options->drop_in);
     return reader;
 }
 

@@ -195,6 +195,8 @@ def test_signature_is_said_to_be_unverified(check):
         (f"\\{HEX}  a\\tb", "escape"),
         (f"\\{HEX}  a\\", "escape"),
         (f"{HEX}  a\0b", "NUL"),
+        (f"# note\0\0{HEX}  x", "NUL"),
+        (f"# note\r{HEX}  x", "stray line end"),
         (f"NOSUCH (x) = {HEX}", "unknown algorithm 'NOSUCH'"),
         (f"MD5 (x) = {HEX}", "does not fit MD5"),
         (f"BLAKE2b (x) = {HEX}", "does not fit BLAKE2b"),
