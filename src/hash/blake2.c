@@ -1,6 +1,8 @@
 /* BLAKE2b and BLAKE2s. */
 #include "hash/blake2.h"
 
+#include "hash/engine.h"
+
 ALWAYS_INLINE void init(const mode *m, stream *s, const quern_params *params) {
     blake2_start(&s->state, m->block_len / 16, params, s->out_len,
                  (blake2_place){.fanout = 1, .depth = 1});

@@ -1,5 +1,6 @@
 /* BLAKE3: its modes, subtrees, and the way from each call into a chunk or a forest. */
 #include "hash/blake3_forest.h"
+#include "hash/engine.h"
 #include "kernel/sha2_iv.h"
 
 static void start_tree(stream *s, const void *key_words, uint32_t flags, uint64_t first_chunk) {

@@ -1,5 +1,5 @@
 /* HighwayHash. */
-#include "hash/mode.h"
+#include "hash/engine.h"
 #include "kernel/highway_start.h"
 
 ALWAYS_INLINE void write_digest(const void *state, uint8_t *out, size_t out_len, const uint8_t *in,

@@ -1,5 +1,5 @@
 /* The hashes that pad with 0x80, zeros and the length in bits: MD5, SHA-1, SHA-2 and Edon-R. */
-#include "hash/mode.h"
+#include "hash/engine.h"
 
 typedef struct {
     size_t word_len;

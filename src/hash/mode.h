@@ -1,5 +1,4 @@
-/* Buffering and HMAC for any hash that chains blocks. A mode supplies only its start and ending,
- * and DEFINE_ENGINE makes every call path from those, with the mode's sizes as constants. */
+/* Buffering and HMAC for any hash that chains blocks. A mode supplies only its start and ending. */
 #ifndef QUERN_HASH_MODE_H
 #define QUERN_HASH_MODE_H
 
@@ -74,8 +73,7 @@ ALWAYS_INLINE segment take_body(const mode *m, lane *l) {
     return body;
 }
 
-/* Adds input to `filled` bytes, up to the end of a block. Returns them if they can be compressed.
- */
+/* Adds input to `filled` bytes, up to the end of a block. Returns them once they can be run. */
 ALWAYS_INLINE segment top_up(const mode *m, lane *l, uint8_t *buffer, size_t filled) {
     size_t block_len = block_len_of(m, l->from);
     size_t blocks = m->gathers ? (filled + block_len - 1) / block_len : 1;
@@ -223,123 +221,5 @@ ALWAYS_INLINE void finish_alone(const mode *m, job j) {
     prepare_finish(m, &l, j);
     run_to_end(m, &l, resume_finish(m, &l));
 }
-
-ALWAYS_INLINE size_t stride_of(const mode *m, const jobs *all) {
-    return block_len_of(m, all->start ? all->start : (const stream *)all->streams[0]);
-}
-
-/* If not, a plain loop is faster. */
-ALWAYS_INLINE bool gains_from_lanes(const mode *m, const jobs *all) {
-    size_t long_enough = 0;
-    for (size_t i = 0; m->min_lane_len && all->in && i < all->count && long_enough < 2; i++) {
-        long_enough += all->in[i].len >= m->min_lane_len;
-    }
-    return (!m->min_lane_len || long_enough == 2) &&
-           quern_lanes_pay(m->family, stride_of(m, all), all->in, all->count);
-}
-
-typedef void finish_fn(const stream *from, uint8_t *out, const uint8_t *in, size_t len);
-
-ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *finish) {
-    jobs copy = *all;
-    for (size_t i = 0; i < copy.count; i++) {
-        job j = finishing_job(&copy, i);
-        if (m->finish_unbuffered && !j.from->buffered) {
-            m->finish_unbuffered(j.from, j.out, j.in, j.len, j.from->total + j.len);
-        } else {
-            finish(j.from, j.out, j.in, j.len);
-        }
-    }
-}
-
-/* Does a batch's first messages for as long as they come in runs of one length. */
-ALWAYS_INLINE void finish_runs(const mode *m, jobs *all) {
-    enum { SHORTEST_RUN = 12 };
-    while (all->count >= SHORTEST_RUN) {
-        const uint8_t *data[MAX_LANES];
-        size_t len = all->in->len;
-        size_t most = min_size(all->count, MAX_LANES);
-        size_t count = 0;
-        for (; count < most && all->in[count].len == len; count++) {
-            data[count] = all->in[count].data;
-        }
-        if (count < SHORTEST_RUN) {
-            return;
-        }
-        m->finish_alike(all->start, all->out, data, count, len);
-        all->in += count;
-        all->out += count * all->start->out_len;
-        all->count -= count;
-    }
-}
-
-/* Defines quern_NAME_engine from NAME_mode and NAME_init. */
-#define DEFINE_ENGINE(name, family_id, output_family_id)                                           \
-    NOINLINE static void name##_compress(stream *s, const uint8_t *in, size_t len) {               \
-        update_alone(&name##_mode, s, in, len);                                                    \
-    }                                                                                              \
-    NOINLINE static void name##_update(stream *s, const uint8_t *in, size_t len) {                 \
-        if (!gather(&name##_mode, s, in, len)) {                                                   \
-            name##_compress(s, in, len);                                                           \
-        }                                                                                          \
-    }                                                                                              \
-    NOINLINE static void name##_finish(const stream *from, uint8_t *out, const uint8_t *in,        \
-                                       size_t len) {                                               \
-        finish_alone(&name##_mode, (job){from, in, len, out});                                     \
-    }                                                                                              \
-    HOOK segment name##_open_update(const void *source, size_t i, lane *l) {                       \
-        const jobs *all = source;                                                                  \
-        stream *s = (stream *)all->streams[i];                                                     \
-        if (all->in[i].len < name##_mode.min_lane_len) {                                           \
-            name##_update(s, all->in[i].data, all->in[i].len);                                     \
-            return DONE;                                                                           \
-        }                                                                                          \
-        return open_update(&name##_mode, l, s, all->in[i].data, all->in[i].len);                   \
-    }                                                                                              \
-    HOOK segment name##_open_finish(const void *source, size_t i, lane *l) {                       \
-        job j = finishing_job(source, i);                                                          \
-        if (j.len < name##_mode.min_lane_len) {                                                    \
-            name##_finish(j.from, j.out, j.in, j.len);                                             \
-            return DONE;                                                                           \
-        }                                                                                          \
-        prepare_finish(&name##_mode, l, j);                                                        \
-        return resume_finish(&name##_mode, l);                                                     \
-    }                                                                                              \
-    HOOK segment name##_next_update(lane *l) { return next_update(&name##_mode, l); }              \
-    HOOK segment name##_next_finish(lane *l) { return next_finish(&name##_mode, l); }              \
-    NOINLINE static void name##_update_in_lanes(const jobs *all) {                                 \
-        run_lanes(family_id, stride_of(&name##_mode, all), 0, all, all->in, all->count,            \
-                  name##_open_update, name##_next_update);                                         \
-    }                                                                                              \
-    NOINLINE static void name##_finish_in_lanes(const jobs *all) {                                 \
-        jobs copy = *all;                                                                          \
-        run_lanes(family_id, stride_of(&name##_mode, all), scratch_len(&name##_mode), &copy,       \
-                  all->in, all->count, name##_open_finish, name##_next_finish);                    \
-    }                                                                                              \
-    static void name##_update_many(const jobs *all) {                                              \
-        if (gains_from_lanes(&name##_mode, all)) {                                                 \
-            name##_update_in_lanes(all);                                                           \
-            return;                                                                                \
-        }                                                                                          \
-        for (size_t i = 0; i < all->count; i++) {                                                  \
-            name##_update((stream *)all->streams[i], all->in[i].data, all->in[i].len);             \
-        }                                                                                          \
-    }                                                                                              \
-    static void name##_finish_many(const jobs *all) {                                              \
-        jobs rest;                                                                                 \
-        if (name##_mode.finish_alike && all->start && !all->start->buffered) {                     \
-            rest = *all;                                                                           \
-            finish_runs(&name##_mode, &rest);                                                      \
-            all = &rest;                                                                           \
-        }                                                                                          \
-        if (gains_from_lanes(&name##_mode, all)) {                                                 \
-            name##_finish_in_lanes(all);                                                           \
-        } else {                                                                                   \
-            finish_in_turn(&name##_mode, all, name##_finish);                                      \
-        }                                                                                          \
-    }                                                                                              \
-    const engine quern_##name##_engine = {family_id,         output_family_id, name##_init,        \
-                                          name##_update,     name##_finish,    name##_update_many, \
-                                          name##_finish_many}
 
 #endif

@@ -1,5 +1,5 @@
 /* Shabal. */
-#include "hash/mode.h"
+#include "hash/engine.h"
 
 enum { BLOCK = 64 };
 

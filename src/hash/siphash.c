@@ -1,5 +1,5 @@
 /* SipHash-2-4 and SipHash-1-3. One message stays in registers from key to result. */
-#include "hash/mode.h"
+#include "hash/engine.h"
 #include "kernel/siphash_round.h"
 #include "kernel/siphash_tail.h"
 

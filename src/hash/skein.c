@@ -1,5 +1,5 @@
 /* Skein 1.3: a chain of UBI calls over the key, the configuration, the message and the output. */
-#include "hash/mode.h"
+#include "hash/engine.h"
 
 enum { KEY = 0, CONFIGURATION = 4, MESSAGE = 48, OUTPUT = 63 };
 #define SKEIN_LAST (1ULL << 63)

@@ -1,5 +1,5 @@
 /* SHA-3 and SHAKE. */
-#include "hash/mode.h"
+#include "hash/engine.h"
 #include "hash/xof.h"
 
 enum { SHA3_SUFFIX = 0x06, SHAKE_SUFFIX = 0x1f };

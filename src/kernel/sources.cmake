@@ -1,5 +1,6 @@
 # Every kernel. After each come two costs, in cycles for one block in all of its lanes: measured on
-# AMD Zen 5, and estimated for other cores of its architecture. hash/choice.c runs the cheapest.
+# AMD Zen 5, and estimated for other cores. ARM kernels give the estimate twice, and the costs of
+# the output and ending kernels are all estimates. hash/choice.c runs the cheapest.
 include(${CMAKE_CURRENT_LIST_DIR}/targets.cmake)
 
 set(all_avx512 avx512-128 avx512-256 avx512 avx512-ahead)
@@ -159,7 +160,7 @@ kernel_family(siphash13 siphash 64 VARIANT 10 KERNELS
   avx512*2 15 18
   neon*2 23 23)
 
-# The costs of the ending kernels are for a short message.
+# The ending kernels' costs are for a short message.
 kernel_family(siphash_end siphash 64 VARIANT 24 KERNELS
   portable 45 50
   avx2*2 210 220
