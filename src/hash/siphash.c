@@ -26,10 +26,11 @@ ALWAYS_INLINE void absorb(uint64_t *v, uint64_t word, unsigned count) {
 ALWAYS_INLINE uint64_t complete(rounds r, const uint64_t *from, uint64_t total, const uint8_t *in,
                                 size_t len) {
     uint64_t v[4] = {from[0], from[1], from[2], from[3]};
-    for (size_t done = 0; len - done >= 8; done += 8) {
-        absorb(v, load_le64(in + done), r.a_word);
+    uint64_t last = odd_bytes(in, len) | total << 56;
+    for (; len >= 8; len -= 8, in += 8) {
+        absorb(v, load_le64(in), r.a_word);
     }
-    absorb(v, odd_bytes(in, len) | total << 56, r.a_word);
+    absorb(v, last, r.a_word);
     v[2] ^= 0xff;
     absorb(v, 0, r.closing);
     return v[0] ^ v[1] ^ v[2] ^ v[3];

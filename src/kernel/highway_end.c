@@ -22,6 +22,21 @@ ALWAYS_INLINE void start_from_key(highway *h, const uint8_t *const *keys) {
     }
 }
 
+#if LANE_BYTES
+typedef uint32_t halves __attribute__((vector_size(LANE_BYTES)));
+
+ALWAYS_INLINE void mix_in_length(word *v0, word *v1, uint32_t len) {
+    halves lens = (halves){0} + len;
+    *v0 += (word)lens;
+    *v1 = (word)((halves)*v1 << lens | (halves)*v1 >> (32 - lens));
+}
+#else
+ALWAYS_INLINE void mix_in_length(word *v0, word *v1, uint32_t len) {
+    *v0 += (word)len << 32 | len;
+    *v1 = (word)rotl32((uint32_t)(*v1 >> 32), len) << 32 | rotl32((uint32_t)*v1, len);
+}
+#endif
+
 /* 1 to 31 bytes. */
 ALWAYS_INLINE void pack_tail(uint64_t *words, const uint8_t *tail, size_t len) {
     FOR_EACH (i, 4) {
@@ -39,7 +54,6 @@ ALWAYS_INLINE void pack_tail(uint64_t *words, const uint8_t *tail, size_t len) {
 
 ALWAYS_INLINE void update_with_tail(highway *h, const uint8_t *const *data, size_t offset,
                                     size_t len) {
-    const uint64_t both_halves = 0x100000001;
     word packet[PARTS] = {0};
     FOR_EACH (m, MESSAGES) {
         uint64_t words[4];
@@ -48,10 +62,8 @@ ALWAYS_INLINE void update_with_tail(highway *h, const uint8_t *const *data, size
             QUAD_WORD(packet, 4 * m + i) = words[i];
         }
     }
-    uint64_t wrapped = ((1U << len) - 1) * both_halves;
     FOR_EACH (i, PARTS) {
-        h->v0[i] += len * both_halves;
-        h->v1[i] = choose(splat(wrapped), h->v1[i] >> (32 - len), h->v1[i] << len);
+        mix_in_length(&h->v0[i], &h->v1[i], (uint32_t)len);
     }
     update(h, packet);
 }
@@ -59,7 +71,6 @@ ALWAYS_INLINE void update_with_tail(highway *h, const uint8_t *const *data, size
 ALWAYS_INLINE void update_with_own_words(highway *h) {
     word packet[PARTS];
 #if LANE_BYTES >= 32
-    typedef uint32_t halves __attribute__((vector_size(LANE_BYTES)));
     halves v0 = (halves)h->v0[0];
     packet[0] = (word)__builtin_shufflevector(v0, v0, 5, 4, 7, 6, 1, 0, 3, 2
 #if LANE_BYTES == 64
@@ -72,6 +83,12 @@ ALWAYS_INLINE void update_with_own_words(highway *h) {
         packet[i] = rotl(h->v0[i ^ PARTS / 2], 32);
     }
 #endif
+    /* The same sum, with the part that arrives last added last. */
+    FOR_EACH (i, PARTS) {
+        word earlier = h->v1[i];
+        h->v1[i] = packet[i];
+        packet[i] = earlier;
+    }
     update(h, packet);
 }
 
@@ -83,7 +100,7 @@ ALWAYS_INLINE void output(const highway *h, size_t first, uint8_t *out, size_t w
         a[i] = h->v0[i] + h->m0[i];
         b[i] = h->v1[i] + h->m1[i];
     }
-    if (words == 1) {
+    if (LIKELY(words == 1)) {
         word sum[1] = {a[0] + b[0]};
         store_le64(out, QUAD_WORD(sum, first));
         return;
@@ -112,7 +129,7 @@ KERNEL {
         FOR_EACH (m, MESSAGES) {
             starts[m] = endings[w * MESSAGES + m]->start;
         }
-        if (endings[0]->start_is_key) {
+        if (LIKELY(endings[0]->start_is_key)) {
             start_from_key(&h[w], starts);
         } else {
             load_highway(&h[w], starts);
@@ -134,7 +151,7 @@ KERNEL {
     FOR_EACH (i, (size_t)4 * WAYS) {
         update_with_own_words(&h[i % WAYS]);
     }
-    for (size_t more = 1; more < out_words; more++) {
+    for (size_t more = 1; UNLIKELY(more < out_words); more++) {
         FOR_EACH (i, (size_t)2 * WAYS) {
             update_with_own_words(&h[i % WAYS]);
         }
