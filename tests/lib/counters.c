@@ -152,6 +152,17 @@ static void check_boundary(const quern_alg *alg, uint64_t boundary) {
         CHECK_EQUAL(quern_subtree(&ctx, &subtree, after, 32 * CHUNK, boundary * CHUNK), 0);
         CHECK_BYTES(subtree.opaque, children_after, BLOCK);
 
+        /* A subtree that ends at the boundary is joined at every level. */
+        start_far(&ctx, alg, message.first);
+        quern_update(&ctx, message.data, (CHUNKS_BEFORE - 16) * CHUNK);
+        CHECK_EQUAL(
+            quern_subtree(&ctx, &subtree, after - 16 * CHUNK, 16 * CHUNK, (boundary - 16) * CHUNK),
+            0);
+        CHECK_EQUAL(quern_update_subtree(&ctx, &subtree), 0);
+        quern_update(&ctx, after, (CHUNKS - CHUNKS_BEFORE) * CHUNK);
+        quern_final(&ctx, got);
+        CHECK_BYTES(got, digest, 32);
+
         quern_xof xof;
         REQUIRE(quern_xof_init(&xof, &ctx) == 0);
         CHECK_EQUAL(quern_xof_seek(&xof, (boundary - 3) * BLOCK + 5), 0);

@@ -77,6 +77,21 @@ static void check_continuations(const quern_ctx *start, const uint8_t *message, 
     }
 }
 
+/* More bytes than the context could hold. */
+static void check_backlog_is_bounded(const quern_ctx *empty) {
+    uint8_t message[2 * sizeof(quern_ctx)];
+    seeded_fill(&rng, message, sizeof message);
+    uint8_t want[QUERN_MAX_DIGEST];
+    uint8_t got[QUERN_MAX_DIGEST];
+    quern_batch(empty, want, &(quern_buf){message, sizeof message}, 1);
+    quern_ctx ctx = *empty;
+    for (size_t i = 0; i < sizeof message; i++) {
+        quern_update(&ctx, message + i, 1);
+    }
+    size_t out_len = quern_final(&ctx, got);
+    CHECK_BYTES(got, want, out_len);
+}
+
 /* Small updates may wait in the context, many blocks deep. Every call must take them into account.
  */
 void test_backlog(const quern_alg *alg) {
@@ -87,6 +102,7 @@ void test_backlog(const quern_alg *alg) {
         quern_params params = usual_params(alg, keyed);
         quern_ctx empty;
         REQUIRE(quern_init(&empty, alg, &params) == 0);
+        check_backlog_is_bounded(&empty);
         for (size_t len = 0; len <= sizeof message; len++) {
             quern_batch(&empty, want[len], &(quern_buf){message, len}, 1);
         }
