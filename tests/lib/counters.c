@@ -102,6 +102,8 @@ static void chaining_value(const far_message *message, uint64_t from, uint64_t c
 }
 
 static void start_far(quern_ctx *ctx, const quern_alg *alg, uint64_t first) {
+    /* Or the right nodes would linger from the last use. */
+    memset(ctx, 0xa5, sizeof *ctx);
     REQUIRE(quern_init(ctx, alg, NULL) == 0);
     quern_subtree_result subtree = {.offset = 0};
     for (uint64_t chunks = UINT64_C(1) << 52; chunks; chunks /= 2) {
