@@ -21,9 +21,8 @@ ALWAYS_INLINE bool gains_from_lanes(const mode *m, const jobs *all) {
 typedef void finish_fn(const stream *from, uint8_t *out, const uint8_t *in, size_t len);
 
 ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *finish) {
-    jobs copy = *all;
-    for (size_t i = 0; i < copy.count; i++) {
-        job j = finishing_job(&copy, i);
+    for (size_t i = 0; i < all->count; i++) {
+        job j = finishing_job(all, i);
         if (m->finish_unbuffered && !j.from->buffered) {
             m->finish_unbuffered(j.from, j.out, j.in, j.len, j.from->total + j.len);
         } else {
@@ -32,9 +31,10 @@ ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *fin
     }
 }
 
+enum { SHORTEST_RUN = 12 };
+
 /* Does a batch's first messages for as long as they come in runs of one length. */
 ALWAYS_INLINE void finish_runs(const mode *m, jobs *all) {
-    enum { SHORTEST_RUN = 12 };
     while (all->count >= SHORTEST_RUN) {
         const uint8_t *data[MAX_LANES];
         size_t len = all->in->len;
@@ -107,7 +107,8 @@ ALWAYS_INLINE void finish_runs(const mode *m, jobs *all) {
     }                                                                                              \
     static void name##_finish_many(const jobs *all) {                                              \
         jobs rest;                                                                                 \
-        if (name##_mode.finish_alike && all->start && !all->start->buffered) {                     \
+        if (name##_mode.finish_alike && all->count >= SHORTEST_RUN && all->start &&                \
+            !all->start->buffered) {                                                               \
             rest = *all;                                                                           \
             finish_runs(&name##_mode, &rest);                                                      \
             all = &rest;                                                                           \
