@@ -28,33 +28,50 @@ static uint32_t cost_on(const kernel *k, unsigned profile) {
     return profile & CPU_SLOW_WIDE_VECTORS ? k->zen5_cost : k->other_cost;
 }
 
-/* The first kernel of the cheapest way to advance `live` lanes by a block. With endless messages,
- * that is the kernel with the lowest cost a lane. */
-const kernel *quern_choose_kernel(family id, size_t live) {
-    unsigned profile = quern_cpu_profile();
-    const kernel *first = kernel_at(id, 0);
+/* The family's next kernel that runs here, or NULL. Its first is portable, and always runs. */
+static const kernel *next_runnable(const kernel *k, unsigned profile) {
+    family id = k->family;
+    for (k++; k < kernels + COUNT_OF(kernels) && k->family == id; k++) {
+        if (runs_on(k, profile)) {
+            return k;
+        }
+    }
+    return NULL;
+}
+
+static const kernel *cheapest_a_lane(const kernel *first, unsigned profile) {
     const kernel *best = first;
-    uint32_t totals[ENDLESS + 1];
+    for (const kernel *k = first; k; k = next_runnable(k, profile)) {
+        if (cost_on(k, profile) * best->info.lanes < cost_on(best, profile) * k->info.lanes) {
+            best = k;
+        }
+    }
+    return best;
+}
+
+/* The first kernel of the cheapest way to advance `live` lanes by a block. */
+static const kernel *cheapest_for(const kernel *first, unsigned profile, size_t live) {
+    const kernel *best = first;
+    uint32_t totals[MAX_LANES + 1];
     totals[0] = 0;
-    for (size_t n = live == ENDLESS ? ENDLESS : 1; n <= live; n++) {
-        best = first;
+    for (size_t n = 1; n <= live; n++) {
         totals[n] = UINT32_MAX;
-        for (const kernel *k = first; k < kernels + COUNT_OF(kernels) && k->family == id; k++) {
-            uint32_t cost = cost_on(k, profile);
-            if (!runs_on(k, profile)) {
-                continue;
-            }
-            if (n == ENDLESS) {
-                best = cost * best->info.lanes < cost_on(best, profile) * k->info.lanes ? k : best;
-                continue;
-            }
-            cost += totals[n - min_size(n, k->info.lanes)];
-            if (cost <= totals[n]) {
-                totals[n] = cost;
+        for (const kernel *k = first; k; k = next_runnable(k, profile)) {
+            uint32_t total = cost_on(k, profile) + totals[n - min_size(n, k->info.lanes)];
+            if (total <= totals[n]) {
+                totals[n] = total;
                 best = k;
             }
         }
     }
+    return best;
+}
+
+const kernel *quern_choose_kernel(family id, size_t live) {
+    unsigned profile = quern_cpu_profile();
+    const kernel *first = kernel_at(id, 0);
+    const kernel *best =
+        live == ENDLESS ? cheapest_a_lane(first, profile) : cheapest_for(first, profile, live);
     atomic_store_explicit(&quern_choices[id][live], best, memory_order_relaxed);
     return best;
 }
@@ -141,11 +158,11 @@ int quern_kernel_pin(const quern_alg *alg, const quern_kernel *wanted) {
     if (!alg) {
         return QUERN_ERR_ALG;
     }
-    const kernel *k = NULL;
-    for (size_t i = 0; wanted && (k = kernel_at(alg->engine->family, i)) && &k->info != wanted;) {
-        i++;
+    const kernel *k = kernel_at(alg->engine->family, 0);
+    while (k && &k->info != wanted) {
+        k = next_runnable(k, quern_cpu_profile());
     }
-    if (wanted && !(k && runs_on(k, quern_cpu_profile()))) {
+    if (wanted && !k) {
         return QUERN_ERR_UNSUPPORTED;
     }
     set_choices(alg->engine->output_family, counterpart(alg->engine->output_family, k));
