@@ -8,7 +8,7 @@ static void start_tree(stream *s, const void *key_words, uint32_t flags, uint64_
     s->tree.flags = flags;
     s->tree.first_chunk = first_chunk;
     s->tree.chunks = 0;
-    start_chunk(&s->state, &s->tree, 0, 0);
+    start_chunk(&s->state, &s->tree, 0);
 }
 
 static void start_keyed(stream *s, const uint8_t *key, uint32_t flags) {

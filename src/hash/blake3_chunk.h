@@ -7,8 +7,8 @@
 
 enum { BLOCK = 64, CHUNK = 1024, NODE = sizeof(blake3_node) };
 enum {
-    CHUNK_START = 1,
-    CHUNK_END = 2,
+    CHUNK_START = BLAKE3_CHUNK_START,
+    CHUNK_END = BLAKE3_CHUNK_END,
     PARENT = 4,
     ROOT = 8,
     KEYED_HASH = 16,
@@ -30,10 +30,9 @@ ALWAYS_INLINE void start_node(void *state, const blake3_tree *tree, uint64_t cou
 }
 
 /* `index` counts from the first chunk that the tree has not finished. */
-ALWAYS_INLINE void start_chunk(void *state, const blake3_tree *tree, size_t index,
-                               uint32_t last_flags) {
+ALWAYS_INLINE void start_chunk(void *state, const blake3_tree *tree, size_t index) {
     start_node(state, tree, tree->first_chunk + tree->chunks + index,
-               CHUNK_START << BLAKE3_NEXT_SHIFT | last_flags << BLAKE3_LAST_SHIFT);
+               CHUNK_START << BLAKE3_NEXT_SHIFT);
 }
 
 ALWAYS_INLINE size_t chunk_fill(const stream *s) {

@@ -1,59 +1,6 @@
 #include "hash/blake3_forest.h"
 
-/* Whole chunks and parents need no scheduler: all lanes start and end together. */
-typedef struct {
-    size_t count, width, blocks;
-    uint8_t *states[MAX_LANES];
-    const uint8_t *data[MAX_LANES];
-    blake3_node *results[MAX_LANES];
-    _Alignas(16) uint32_t words[MAX_LANES][BLAKE3_WORDS];
-} queue;
-
-static void open_queue(queue *q, size_t blocks) {
-    q->count = 0;
-    q->width = kernel_for(FAMILY_BLAKE3, ENDLESS)->info.lanes;
-    q->blocks = blocks;
-}
-
-static void flush(queue *q) {
-    size_t count = q->count;
-    quern_run_together(FAMILY_BLAKE3, q->states, q->data, count, q->blocks, BLOCK);
-    for (size_t i = 0; i < count; i++) {
-        write_le(q->results[i]->bytes, q->words[i], 4, NODE);
-    }
-    q->count = 0;
-}
-
-/* Queues consecutive inputs. Chunks count up from the model's counter; parents all have 0. */
-ALWAYS_INLINE void enqueue(queue *q, const uint32_t *model, const void *in, size_t in_len,
-                           blake3_node *results, size_t count) {
-    uint64_t counter = model[BLAKE3_COUNTER] | (uint64_t)model[BLAKE3_COUNTER_HIGH] << 32;
-    for (size_t done = 0; done < count;) {
-        if (q->count == q->width) {
-            flush(q);
-        }
-        size_t i = q->count;
-        size_t end = min_size(q->width, i + count - done);
-        for (; i < end; i++, done++) {
-            copy_bytes(q->words[i], model, sizeof q->words[i]);
-            if (in_len == CHUNK) {
-                q->words[i][BLAKE3_COUNTER] = (uint32_t)(counter + done);
-                q->words[i][BLAKE3_COUNTER_HIGH] = (uint32_t)((counter + done) >> 32);
-            }
-            q->states[i] = (uint8_t *)q->words[i];
-            q->data[i] = (const uint8_t *)in + done * in_len;
-            q->results[i] = results + done;
-        }
-        q->count = end;
-    }
-}
-
-ALWAYS_INLINE void enqueue_parents(queue *q, const tree *t, const blake3_node *children,
-                                   uint32_t flags) {
-    uint32_t model[BLAKE3_WORDS];
-    start_node(model, &t->from->tree, 0, flags);
-    enqueue(q, model, children, BLOCK, t->nodes, t->count);
-}
+#include "hash/blake3_queue.h"
 
 ALWAYS_INLINE bool is_one_chunk(const tree *t) {
     return t->out && !t->from->tree.chunks && t->has_head && !t->whole_chunks && !t->rest_len;
@@ -96,9 +43,8 @@ NOINLINE static void hash_whole_chunks(const forest *f) {
     open_queue(&q, CHUNK / BLOCK);
     for (const tree *t = f->trees; t < f->trees + f->tree_count; t++) {
         if (t->whole_chunks) {
-            uint32_t model[BLAKE3_WORDS];
-            start_chunk(model, &t->from->tree, t->has_head, CHUNK_END);
-            enqueue(&q, model, t->in + t->head_len, CHUNK, t->nodes + t->has_head, t->whole_chunks);
+            enqueue_chunks(&q, &t->from->tree, t->has_head, t->in + t->head_len,
+                           t->nodes + t->has_head, t->whole_chunks);
         }
     }
     flush(&q);
@@ -117,7 +63,7 @@ HOOK segment open_ending_chunk(const void *source, size_t index, lane *l) {
     l->role = CHUNK_END;
     l->out_len = NODE;
     if (!head) {
-        start_chunk(l->state, &t->from->tree, t->count - 1, 0);
+        start_chunk(l->state, &t->from->tree, t->count - 1);
         return next_finish(&chunk_mode, l);
     }
     if (!t->count) {
@@ -153,7 +99,7 @@ static void skip_chunks(stream *s, uint64_t count) {
     s->tree.chunks += count;
     s->total = s->tree.chunks * CHUNK;
     s->buffered = 0;
-    start_chunk(&s->state, &s->tree, 0, 0);
+    start_chunk(&s->state, &s->tree, 0);
 }
 
 /* Queues a level's parents, which replace the row. Its level becomes JOINED when none are left. */
@@ -163,7 +109,7 @@ static void queue_root(queue *q, tree *t, const blake3_node *children) {
     t->level = JOINED;
     t->count = fits_in_node(t->out_len);
     if (t->count) {
-        enqueue_parents(q, t, children, PARENT | ROOT);
+        enqueue_parents(q, &t->from->tree, PARENT | ROOT, children, t->nodes, 1);
     } else {
         uint32_t state[BLAKE3_WORDS];
         start_node(state, &t->from->tree, 0, PARENT | ROOT);
@@ -192,7 +138,7 @@ static const blake3_node *queue_level(queue *q, tree *t) {
         copy_bytes(kept->top, row, sizeof kept->top);
     }
     t->count = count / 2;
-    enqueue_parents(q, t, row, PARENT);
+    enqueue_parents(q, kept, PARENT, row, t->nodes, t->count);
     t->level = t->out || t->count ? (uint8_t)(t->level + 1) : JOINED;
     return t->out && count % 2 ? &row[count - 1] : NULL;
 }

@@ -145,11 +145,14 @@ const quern_kernel *quern_kernel_for(const quern_alg *alg, size_t messages) {
     return &kernel_for(alg->engine->family, messages ? min_size(messages, ENDLESS) : 1)->info;
 }
 
-/* The family's last kernel that needs no more than `pinned` does. */
+/* The family's last kernel that needs no more than `pinned` does, and is no wider. */
 static const kernel *counterpart(family id, const kernel *pinned) {
     const kernel *found = NULL;
     for (const kernel *k = kernels; pinned && k < kernels + COUNT_OF(kernels); k++) {
-        found = k->family == id && runs_on(k, pinned->info.features) ? k : found;
+        if (k->family == id && runs_on(k, pinned->info.features) &&
+            k->info.lanes <= pinned->info.lanes) {
+            found = k;
+        }
     }
     return found;
 }
@@ -165,7 +168,9 @@ int quern_kernel_pin(const quern_alg *alg, const quern_kernel *wanted) {
     if (wanted && !k) {
         return QUERN_ERR_UNSUPPORTED;
     }
-    set_choices(alg->engine->output_family, counterpart(alg->engine->output_family, k));
+    for (family id = alg->engine->last_family; id > alg->engine->family; id--) {
+        set_choices(id, counterpart(id, k));
+    }
     set_choices(alg->engine->family, k);
     return 0;
 }

@@ -54,7 +54,7 @@ ALWAYS_INLINE void finish_runs(const mode *m, jobs *all) {
 }
 
 /* Defines quern_NAME_engine from NAME_mode and NAME_init. */
-#define DEFINE_ENGINE(name, family_id, output_family_id)                                           \
+#define DEFINE_ENGINE(name, family_id, last_family_id)                                             \
     NOINLINE static void name##_compress(stream *s, const uint8_t *in, size_t len) {               \
         update_alone(&name##_mode, s, in, len);                                                    \
     }                                                                                              \
@@ -119,8 +119,8 @@ ALWAYS_INLINE void finish_runs(const mode *m, jobs *all) {
             finish_in_turn(&name##_mode, all, name##_finish);                                      \
         }                                                                                          \
     }                                                                                              \
-    const engine quern_##name##_engine = {family_id,         output_family_id, name##_init,        \
-                                          name##_update,     name##_finish,    name##_update_many, \
+    const engine quern_##name##_engine = {family_id,         last_family_id, name##_init,          \
+                                          name##_update,     name##_finish,  name##_update_many,   \
                                           name##_finish_many}
 
 #endif

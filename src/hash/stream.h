@@ -94,7 +94,7 @@ ALWAYS_INLINE job finishing_job(const jobs *all, size_t i) {
 
 typedef struct {
     family family;
-    family output_family; /* the same, unless output has kernels of its own */
+    family last_family; /* those from `family` to this one all serve the algorithm */
     /* Sets the state. The parameters are valid, and start_stream has run. */
     void (*init)(stream *s, const quern_params *params);
     void (*update)(stream *s, const uint8_t *in, size_t len);

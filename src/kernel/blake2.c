@@ -2,7 +2,6 @@
 #include "kernel/blake_rounds.h"
 #include "kernel/kernel.h"
 #include "kernel/states.h"
-#include "lane/transpose.h"
 
 KERNEL {
     const word block_len = splat(16 * WORD_BYTES);
@@ -11,11 +10,10 @@ KERNEL {
         load_state(h[w], states + w * LANES, BLAKE2_WORDS);
     }
     FOR_BLOCKS (offset) {
-        word block[WAYS][16];
+        blake_block block;
+        load_block(&block, data, offset);
         word v[WAYS][16];
-        word parked[4];
         FOR_WAYS (w) {
-            load_le(block[w], data + w * LANES, offset, 16);
             // NOLINTNEXTLINE(*DeadStores): only 32-bit words need it
             word before = h[w][BLAKE2_COUNT];
             h[w][BLAKE2_COUNT] += block_len;
@@ -30,9 +28,9 @@ KERNEL {
                 v[w][12 + i] = initial_word(4 + i) ^ h[w][BLAKE2_COUNT + i];
             }
         }
-        FOR_EACH (step, STEPS) {
-            prefetch_share(data, offset, 16 * WORD_BYTES, step, STEPS);
-            blake_step(v, parked, block, step);
+        FOR_ROUNDS (round) {
+            prefetch_share(data, offset, 16 * WORD_BYTES, round, ROUNDS);
+            blake_round(v, &block, round);
         }
         FOR_WAYS (w) {
             FOR_EACH (i, 8) {

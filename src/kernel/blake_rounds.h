@@ -3,7 +3,7 @@
 #define QUERN_KERNEL_BLAKE_ROUNDS_H
 
 #include "kernel/sha2_iv.h"
-#include "lane/word.h"
+#include "lane/transpose.h"
 
 #if VARIANT == 2
 enum { ROUNDS = BY_WORD_SIZE(10, 12) };
@@ -30,51 +30,62 @@ static const uint8_t word_orders[7][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
 
 ALWAYS_INLINE word initial_word(size_t i) { return splat(BY_WORD_SIZE(sha256_iv, sha512_iv)[i]); }
 
-/* The working words fill 16 vector registers and leave none to work in. The third row has the
- * longest wait between uses, so it is the one to keep in memory. */
-enum { PARKS_THIRD_ROW = VECTOR_REGISTER_COUNT == 16 && WAYS == 1 };
+/* With 32 vector registers a loop over the rounds costs nothing. */
+#if VECTOR_REGISTER_COUNT == 32
+#define FOR_ROUNDS(round) FOR_EACH_ROLLED (round, ROUNDS)
+#else
+#define FOR_ROUNDS(round) FOR_EACH (round, ROUNDS)
+#endif
 
-/* Half of the function G, on column g or, from 4 on, on a diagonal. */
-ALWAYS_INLINE void half_mix(word *v, word *third_row, size_t g, size_t half, word input) {
+enum { A, B, C, D }; /* the rows of the working words */
+
+/* Half of the function G on `count` columns or, with a slant of 1, diagonals, which take turns at
+ * each operation. v has four rows of `count` words, and column i's input is inputs[picks[2 * i]].
+ */
+ALWAYS_INLINE void half_mix(word *v, size_t count, size_t slant, size_t half, const word *inputs,
+                            const uint8_t *picks) {
     const unsigned rotations[2][2] = {{BY_WORD_SIZE(16, 32), BY_WORD_SIZE(12, 24)},
                                       {BY_WORD_SIZE(8, 16), BY_WORD_SIZE(7, 63)}};
-    size_t slant = g / 4;
-    word *a = &v[g % 4];
-    word *b = &v[4 + (g + slant) % 4];
-    word *c = &third_row[(g + 2 * slant) % 4];
-    word *d = &v[12 + (g + 3 * slant) % 4];
-    *a = settled(*a + input) + *b;
-    *d = rotr(*d ^ *a, rotations[half][0]);
-    word sum = *c + *d;
-    *c = sum;
-    if (PARKS_THIRD_ROW) {
-        KEEP_IN_MEMORY(*c);
+#define ROW(r) v[(r)*count + (i + (r)*slant) % count]
+    FOR_EACH (i, count) {
+        ROW(A) = settled(ROW(A) + inputs[picks[2 * i]]);
     }
-    *b = rotr(*b ^ sum, rotations[half][1]);
+    FOR_EACH (i, count) {
+        ROW(A) += ROW(B);
+    }
+    FOR_EACH (i, count) {
+        ROW(D) ^= ROW(A);
+    }
+    FOR_EACH (i, count) {
+        ROW(D) = rotr(ROW(D), rotations[half][0]);
+    }
+    FOR_EACH (i, count) {
+        ROW(C) += ROW(D);
+        ROW(B) ^= ROW(C);
+    }
+    FOR_EACH (i, count) {
+        ROW(B) = rotr(ROW(B), rotations[half][1]);
+    }
+#undef ROW
 }
 
-/* The rounds have this many steps, each half of G on four columns or diagonals. */
-enum { STEPS = 4 * ROUNDS };
+typedef struct {
+    word ways[WAYS][16];
+} blake_block;
 
-/* `parked` is the steps' own, and apart from v so that v can stay in registers. */
-ALWAYS_INLINE void blake_step(word v[WAYS][16], word *parked, word block[WAYS][16], size_t step) {
-    const uint8_t *order = word_orders[step / 4 % COUNT_OF(word_orders)];
-    size_t half = step % 2;
-    if (PARKS_THIRD_ROW && step == 0) {
-        FOR_EACH (i, 4) {
-            parked[i] = v[0][8 + i];
-        }
-    }
+ALWAYS_INLINE void load_block(blake_block *block, const uint8_t *const *data, size_t offset) {
     FOR_WAYS (w) {
-        FOR_EACH (i, 4) {
-            size_t g = step % 4 / 2 * 4 + i;
-            half_mix(v[w], PARKS_THIRD_ROW ? parked : v[w] + 8, g, half,
-                     block[w][order[2 * g + half]]);
-        }
+        load_le(block->ways[w], data + w * LANES, offset, 16);
     }
-    if (PARKS_THIRD_ROW && step == STEPS - 1) {
-        FOR_EACH (i, 4) {
-            v[0][8 + i] = parked[i];
+}
+
+ALWAYS_INLINE void blake_round(word v[WAYS][16], blake_block *block, size_t round) {
+    const uint8_t *order = word_orders[round % COUNT_OF(word_orders)];
+    /* Otherwise the compiler gives the block registers, and spills words that are waited for. */
+    KEEP_IN_MEMORY(*block);
+    FOR_EACH (step, 4) {
+        FOR_WAYS (w) {
+            half_mix(v[w], 4, step / 2, step % 2, block->ways[w], order + step / 2 * 8 + step % 2);
         }
     }
 }

@@ -1,6 +1,7 @@
 # Every kernel. After each come two costs, in cycles for one block in all of its lanes: measured on
 # AMD Zen 5, and estimated for other cores. ARM kernels give the estimate twice, and the costs of
-# the output and ending kernels are all estimates. hash/choice.c runs the cheapest.
+# the output and ending kernels are all estimates. hash/choice.c runs the cheapest. An algorithm's
+# families stand together, with the one that users see first.
 include(${CMAKE_CURRENT_LIST_DIR}/targets.cmake)
 
 set(all_avx512 avx512-128 avx512-256 avx512 avx512-ahead)
@@ -65,37 +66,55 @@ kernel_family(keccak keccak 64 IN_ORDER bmi2 ${all_avx512} KERNELS
   avx512 785 1250
   neon 2700 2700)
 
-kernel_family(blake2b blake2 64 VARIANT 2 IN_ORDER ssse3 avx2 ${all_avx512} KERNELS
+kernel_family(blake2b blake2 64 VARIANT 2 IN_ORDER portable ssse3 avx2 ${all_avx512}
+              CROWDED avx512*2 KERNELS
   portable 340 420
   ssse3 1870 680
   avx2 730 600
   avx512-256 635 480
   avx512 650 720
+  avx512*2 895 1480
   neon 1100 1100)
 
-kernel_family(blake2s blake2 32 VARIANT 2 IN_ORDER ssse3 avx2 ${all_avx512} KERNELS
+kernel_family(blake2s blake2 32 VARIANT 2 IN_ORDER portable ssse3 avx2 ${all_avx512}
+              CROWDED avx512*2 KERNELS
   portable 280 350
   ssse3 900 620
   avx2 670 560
   avx512-128 565 390
   avx512-256 535 410
   avx512 555 620
+  avx512*2 790 1280
   neon 900 900)
 
-kernel_family(blake3 blake3 32 VARIANT 3 IN_ORDER ssse3 avx2 ${all_avx512} KERNELS
+kernel_family(blake3 blake3 32 VARIANT 3 IN_ORDER portable ssse3 avx2 ${all_avx512}
+              CROWDED avx512*2 KERNELS
   portable 194 240
   ssse3 485 450
   avx2 465 400
   avx512-128 370 280
   avx512-256 375 300
   avx512 395 450
-  avx512*2 610 920
+  avx512*2 590 920
   neon 640 640)
 
-kernel_family(blake3_output blake3_output 32 VARIANT 3 IN_ORDER avx2 avx512 KERNELS
+kernel_family(blake3_nodes blake3_nodes 32 VARIANT 3 IN_ORDER portable ssse3 avx2 ${all_avx512}
+              CROWDED avx512*2 KERNELS
+  portable 197 240
+  ssse3 485 450
+  avx2 475 400
+  avx512-rows 340 240
+  avx512-256 375 300
+  avx512 392 450
+  avx512*2 560 920
+  neon 640 640)
+
+kernel_family(blake3_output blake3_output 32 VARIANT 3 IN_ORDER portable avx2 avx512
+              CROWDED avx512*2 KERNELS
   portable 200 240
   avx2 580 450
   avx512 420 520
+  avx512*2 600 1060
   neon 680 680)
 
 kernel_family(skein256 skein 64 VARIANT 4 IN_ORDER ${all_avx512} KERNELS
@@ -153,18 +172,18 @@ kernel_family(siphash siphash 64 VARIANT 20 KERNELS
   avx512*2 24 32
   neon*2 42 42)
 
+# The ending kernels' costs are for a short message.
+kernel_family(siphash_end siphash 64 VARIANT 24 KERNELS
+  portable 45 50
+  avx2*2 210 220
+  avx512*2 220 280)
+
 kernel_family(siphash13 siphash 64 VARIANT 10 KERNELS
   portable 5 6
   ssse3*2 16 18
   avx2*2 16 17
   avx512*2 15 18
   neon*2 23 23)
-
-# The ending kernels' costs are for a short message.
-kernel_family(siphash_end siphash 64 VARIANT 24 KERNELS
-  portable 45 50
-  avx2*2 210 220
-  avx512*2 220 280)
 
 kernel_family(siphash13_end siphash 64 VARIANT 13 KERNELS
   portable 30 35

@@ -15,10 +15,26 @@ enum { KECCAK_WORDS = 26 /* 25 are used */ };
 /* The kernel adds a whole block to the count before each compression. */
 enum { BLAKE2_COUNT = 8, BLAKE2_COUNT_HIGH, BLAKE2_LAST_BLOCK, BLAKE2_LAST_NODE, BLAKE2_WORDS };
 
-/* The flags word has a byte for every block, one for the next block, which the kernel then clears,
- * and one for the last block of the call. */
+/* The flags word has a byte for every block, and one for the next, which the kernel then clears. */
 enum { BLAKE3_COUNTER = 8, BLAKE3_COUNTER_HIGH, BLAKE3_BLOCK_LEN, BLAKE3_FLAGS, BLAKE3_WORDS };
-enum { BLAKE3_NEXT_SHIFT = 8, BLAKE3_LAST_SHIFT = 16 };
+enum { BLAKE3_NEXT_SHIFT = 8 };
+
+/* The one state of the kernel that hashes whole chunks of BLAKE3, or parents if there is one block.
+ * Its stride is the entry that its first lane takes. */
+enum { BLAKE3_QUEUE_LEN = 64 };
+typedef struct {
+    uint32_t counters[BLAKE3_QUEUE_LEN], high_counters[BLAKE3_QUEUE_LEN], flags[BLAKE3_QUEUE_LEN];
+    const uint8_t *keys[BLAKE3_QUEUE_LEN]; /* native words */
+    uint8_t *nodes[BLAKE3_QUEUE_LEN];
+    bool one_key;
+} blake3_queue;
+
+enum { BLAKE3_CHUNK_START = 1, BLAKE3_CHUNK_END = 2 };
+
+/* The flags that such a kernel adds to a block. */
+static inline uint32_t blake3_place(size_t block, size_t blocks) {
+    return blocks > 1 && block == 0 ? BLAKE3_CHUNK_START : block == 15 ? BLAKE3_CHUNK_END : 0;
+}
 
 /* BLAKE3's root, not yet compressed. Each output block compresses it under another counter. */
 typedef struct {

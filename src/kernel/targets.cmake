@@ -1,14 +1,15 @@
 # Compiles a kernel file once for each target that its row names, and lists the results for
 # hash/choice.c.
 
-# kernel_target(NAME ARCHS a... BYTES vector-size NEEDS features... FLAGS flags... [FILE suffix])
-# A target with a FILE suffix builds SOURCE_suffix.c, and runs one message a way.
+# kernel_target(NAME ARCHS a... BYTES vector-size NEEDS features... FLAGS flags... [FILE suffix]
+#               [LANES n])
+# A target with a FILE suffix builds SOURCE_suffix.c, and runs one message a way, or LANES.
 function(kernel_target name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BYTES;FILE" "ARCHS;NEEDS;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BYTES;FILE;LANES" "ARCHS;NEEDS;FLAGS")
   if(NOT arg_ARCHS OR QUERN_ARCH IN_LIST arg_ARCHS)
     list(TRANSFORM arg_NEEDS PREPEND "|QUERN_CPU_")
     string(JOIN "" arg_NEEDS 0 ${arg_NEEDS})
-    foreach(field BYTES FILE NEEDS FLAGS)
+    foreach(field BYTES FILE LANES NEEDS FLAGS)
       set(target_${name}_${field} "${arg_${field}}" PARENT_SCOPE)
     endforeach()
   endif()
@@ -40,6 +41,8 @@ if(QUERN_VECTORS)
   kernel_target(avx2-ahead ARCHS x86_64 BYTES 32 NEEDS AVX2 BMI2 FLAGS -mavx2 ${bmi2} FILE ahead)
   kernel_target(avx512-ahead ARCHS x86_64 BYTES 32 NEEDS AVX2 AVX512 BMI2 FLAGS ${avx512} ${bmi2}
                 FILE ahead)
+  kernel_target(avx512-rows ARCHS x86_64 BYTES 64 NEEDS AVX2 AVX512 FLAGS ${avx512} FILE rows
+                LANES 4)
   kernel_target(sha-ni ARCHS x86_64 i386 BYTES 16 NEEDS SHA SSSE3 FLAGS -msha -msse4.1 -mno-avx
                 FILE x86)
   if(QUERN_HAS_NEON)
@@ -65,12 +68,12 @@ set(family_rows "")
 set(kernel_rows "")
 
 # kernel_family(NAME SOURCE WORD_BITS [VARIANT n] [WORDS_A_LANE n] [IN_ORDER targets...]
-#               [SCHEDULED targets...] [GCC_FLAGS flags...]
+#               [SCHEDULED targets...] [CROWDED kernels...] [GCC_FLAGS flags...]
 #               KERNELS TARGET[*WAYS] ZEN5_COST OTHER_COST ...)
 # GCC keeps the source's order for IN_ORDER targets, and reorders to save registers for SCHEDULED
-# ones. Each choice was timed.
+# ones. CROWDED kernels have a loop that needs every register. Each choice was timed.
 function(kernel_family family source bits)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;GCC_FLAGS;KERNELS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;CROWDED;GCC_FLAGS;KERNELS")
   if(NOT arg_WORDS_A_LANE)
     set(arg_WORDS_A_LANE 1)
   endif()
@@ -85,7 +88,9 @@ function(kernel_family family source bits)
     set(bytes ${target_${target}_BYTES})
     set(file ${source})
     math(EXPR lanes "${bytes} * 8 / ${bits} / ${arg_WORDS_A_LANE}")
-    if(target_${target}_FILE OR lanes EQUAL 0)
+    if(target_${target}_LANES)
+      set(lanes ${target_${target}_LANES})
+    elseif(target_${target}_FILE OR lanes EQUAL 0)
       set(lanes 1)
     endif()
     if(target_${target}_FILE)
@@ -114,7 +119,9 @@ function(kernel_family family source bits)
     set(flags ${kernel_flags} ${target_${target}_FLAGS})
     if(CMAKE_C_COMPILER_ID STREQUAL GNU)
       list(APPEND flags ${arg_GCC_FLAGS})
-      if(target IN_LIST arg_IN_ORDER)
+      if(kernel IN_LIST arg_CROWDED)
+        list(APPEND flags -fno-schedule-insns2 -fira-region=one)
+      elseif(target IN_LIST arg_IN_ORDER)
         list(APPEND flags -fno-tree-ter -fno-schedule-insns2)
       elseif(target IN_LIST arg_SCHEDULED)
         list(APPEND flags -fschedule-insns -fsched-pressure)

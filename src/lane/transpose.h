@@ -11,14 +11,16 @@ ALWAYS_INLINE void prefetch(const uint8_t *base, size_t offset) {
 }
 
 /* Hardware prefetchers follow fewer streams than there are lanes. A kernel calls this at each of
- * `steps` points in a block: requests made all at once would wait for each other. */
+ * `steps` points in a block: requests made all at once would wait for each other. Each looks a
+ * different way ahead, or lanes that lie a power of two apart would all ask for one cache set. */
 ALWAYS_INLINE void prefetch_share(const uint8_t *const *data, size_t offset, size_t block_len,
                                   size_t step, size_t steps) {
-    size_t lines = (block_len + 63) / 64;
-    size_t total = LANES * WAYS >= 8 ? LANES * WAYS * lines : 0;
-    size_t first = step * total / steps;
-    FOR_EACH (i, (step + 1) * total / steps - first) {
-        prefetch(data[(first + i) / lines], offset + 2 * block_len + (first + i) % lines * 64);
+    const size_t lanes = LANES * WAYS;
+    const size_t share = lanes >= 8 ? (lanes + steps - 1) / steps : 0;
+    FOR_EACH (i, share) {
+        FOR_EACH (line, (block_len + 63) / 64) {
+            prefetch(data[(step * share + i) % lanes], offset + 2 * block_len + 64 * (i + line));
+        }
     }
 }
 
@@ -120,8 +122,33 @@ ALWAYS_INLINE void store_state(uint8_t *const *states, const word *from, size_t 
     }
 }
 
+/* The reverse of load_square. */
+ALWAYS_INLINE void store_square(uint8_t *const *places, size_t offset, const word *from) {
+    word strips[STRIPS][STRIP_WORDS];
+    FOR_EACH (s, STRIPS) {
+        transpose_in_strips(strips[s], from + s * STRIP_WORDS);
+    }
+    FOR_EACH (i, STRIP_WORDS) {
+        word rows[STRIPS];
+        FOR_EACH (s, STRIPS) {
+            rows[s] = strips[s][i];
+        }
+        transpose_strips(rows);
+        FOR_EACH (s, STRIPS) {
+            store_word(places[s * STRIP_WORDS + i] + offset, rows[s]);
+        }
+    }
+}
+
+/* Writes `count` little-endian words, a multiple of 16 bytes, to each place. */
 ALWAYS_INLINE void store_le(uint8_t *const *places, const word *from, size_t count) {
-    store_state(places, from, count);
+    if (count % LANES) {
+        store_state(places, from, count);
+        return;
+    }
+    FOR_EACH (i, count / LANES) {
+        store_square(places, i * LANE_BYTES, from + i * LANES);
+    }
 }
 
 /* Reads `count` little-endian words from each place, and no byte beyond them. */

@@ -33,13 +33,17 @@ typedef scalar word;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is declared here
 #define FOR_EACH(i, count) UNROLLED for (size_t i = 0, i##_end = (count); i < i##_end; i++)
+/* A loop that stays one. Input that streams through the L2 cache evicts code too, so a kernel of
+ * over a thousand or so instructions a block runs up to a third slower on input from further away.
+ */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is declared here
+#define FOR_EACH_ROLLED(i, count) ROLLED for (size_t i = 0; i < (count); i++)
 #define FOR_WAYS(w) FOR_EACH (w, WAYS)
 
 /* In one instruction; GCC would split a memcpy of 32 bytes and join the halves on the stack. */
-ALWAYS_INLINE word load_word(const uint8_t *from) {
-    typedef word unaligned_word __attribute__((aligned(1), may_alias));
-    return *(const unaligned_word *)from;
-}
+typedef word unaligned_word __attribute__((aligned(1), may_alias));
+ALWAYS_INLINE word load_word(const uint8_t *from) { return *(const unaligned_word *)from; }
+ALWAYS_INLINE void store_word(uint8_t *to, word x) { *(unaligned_word *)to = x; }
 
 ALWAYS_INLINE word splat(scalar x) { return (word){0} + x; }
 

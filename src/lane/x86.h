@@ -86,6 +86,14 @@ ALWAYS_INLINE word even_strips(word a, word b) {
 ALWAYS_INLINE word odd_strips(word a, word b) {
     return (word)_mm512_shuffle_i32x4((native)a, (native)b, 0xdd);
 }
+
+/* Piece i of 32 bits becomes piece picks[i]. */
+ALWAYS_INLINE word pick_pieces(word x, word picks) { return X86_PAIR(permutexvar_epi32, picks, x); }
+ALWAYS_INLINE word widen_bytes(const uint8_t *bytes) {
+    return (word)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)bytes));
+}
+/* In each strip, piece i of 32 bits becomes piece (i + n) % 4. */
+#define turn_strips(x, n) ((word)_mm512_shuffle_epi32((native)(x), (0xe4e4 >> 2 * (n)) & 0xff))
 #elif LANE_BYTES == 32
 ALWAYS_INLINE word even_strips(word a, word b) {
     return (word)_mm256_permute2x128_si256((native)a, (native)b, 0x20);
