@@ -54,17 +54,11 @@ ALWAYS_INLINE void half_mix(word *v, size_t count, size_t slant, size_t half, co
         ROW(A) += ROW(B);
     }
     FOR_EACH (i, count) {
-        ROW(D) ^= ROW(A);
-    }
-    FOR_EACH (i, count) {
-        ROW(D) = rotr(ROW(D), rotations[half][0]);
+        ROW(D) = rotr(ROW(D) ^ ROW(A), rotations[half][0]);
     }
     FOR_EACH (i, count) {
         ROW(C) += ROW(D);
-        ROW(B) ^= ROW(C);
-    }
-    FOR_EACH (i, count) {
-        ROW(B) = rotr(ROW(B), rotations[half][1]);
+        ROW(B) = rotr(ROW(B) ^ ROW(C), rotations[half][1]);
     }
 #undef ROW
 }

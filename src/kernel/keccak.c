@@ -17,26 +17,47 @@ static const uint8_t rotations[5][5] = {{0, 1, 62, 28, 27},
                                         {41, 45, 15, 21, 8},
                                         {18, 2, 61, 56, 14}};
 
-ALWAYS_INLINE void keccak_round(word *to, const word *from, scalar constant) {
+/* The rows and columns take their turns in the orders that ran fastest. */
+ALWAYS_INLINE size_t row_at(size_t turn) { return (turn + 4) % 5; }
+ALWAYS_INLINE size_t column_at(size_t turn) { return (2 + 4 * turn) % 5; }
+
+ALWAYS_INLINE void find_theta(word *theta, const word *a) {
     word parity[5];
+    FOR_EACH (i, 5) {
+        size_t x = 3 * i % 5;
+        word early = xor3(a[x + 5 * row_at(0)], a[x + 5 * row_at(1)], a[x + 5 * row_at(2)]);
+        parity[x] = xor3(early, a[x + 5 * row_at(3)], a[x + 5 * row_at(4)]);
+    }
+    FOR_EACH (i, 5) {
+        theta[column_at(i)] = rotl(parity[(column_at(i) + 1) % 5], 1);
+    }
+    FOR_EACH (i, 5) {
+        theta[column_at(i)] ^= parity[(column_at(i) + 4) % 5];
+    }
+}
+
+ALWAYS_INLINE void keccak_round(word *to, const word *from, scalar constant) {
+    /* Few vector units can rotate, so they work a row ahead of the others. */
+    enum { LEAD = LANES > 1 };
     word theta[5];
-    FOR_EACH (x, 5) {
-        parity[x] = xor3(from[x + 20], from[x + 15], xor3(from[x + 10], from[x + 5], from[x]));
-    }
-    FOR_EACH (x, 5) {
-        theta[x] = parity[(x + 4) % 5] ^ rotl(parity[(x + 1) % 5], 1);
-    }
-    FOR_EACH (y, 5) {
-        word row[5];
-        FOR_EACH (x, 5) {
-            size_t column = (x + 3 * y) % 5;
-            row[x] = rotl(from[column + 5 * x] ^ theta[column], rotations[x][column]);
+    word rows[5][5];
+    find_theta(theta, from);
+    FOR_EACH (turn, 5 + LEAD) {
+        FOR_EACH (i, turn < 5 ? 5 : 0) {
+            size_t column = column_at(i);
+            size_t x = (column + 2 * row_at(turn)) % 5;
+            rows[turn][x] = rotl(from[column + 5 * x] ^ theta[column], rotations[x][column]);
         }
-        FOR_EACH (x, 5) {
-            to[x + 5 * y] = xor_andnot(row[x], row[(x + 1) % 5], row[(x + 2) % 5]);
+        FOR_EACH (i, turn + 1 > LEAD ? 5 : 0) {
+            const word *row = rows[turn - LEAD];
+            size_t x = (i + 2) % 5;
+            size_t index = x + 5 * row_at(turn - LEAD);
+            to[index] = xor_andnot(row[x], row[(x + 1) % 5], row[(x + 2) % 5]);
+            if (index == 0) {
+                to[0] ^= constant;
+            }
         }
     }
-    to[0] ^= constant;
 }
 
 ALWAYS_INLINE void absorb(word *a, const uint8_t *const *data, size_t offset, size_t first,
@@ -76,8 +97,8 @@ KERNEL {
     load_state(a, states, KECCAK_WORDS);
     FOR_BLOCKS (offset) {
         absorb_block(a, data, offset, stride / 8);
-        ROLLED for (size_t first = 0; first < 24; first += UNROLLING) {
-            const scalar *constants = in_memory(round_constants) + first;
+        FOR_EACH_ROLLED (turn, 24 / UNROLLING) {
+            const scalar *constants = in_memory(round_constants) + turn * UNROLLING;
             FOR_EACH (i, UNROLLING / 2) {
                 word between[25];
                 keccak_round(between, a, constants[2 * i]);

@@ -13,15 +13,13 @@ static const uint32_t sines[64] = {
     0xf4292244, 0x432aff97, 0xab9423a7, 0xfc93a039, 0x655b59c3, 0x8f0ccc92, 0xffeff47d, 0x85845dd1,
     0x6fa87e4f, 0xfe2ce6e0, 0xa3014314, 0x4e0811a1, 0xf7537e82, 0xbd3af235, 0x2ad7d2bb, 0xeb86d391};
 
-ALWAYS_INLINE void step(word *v, const word *block, size_t i, scalar constant) {
+ALWAYS_INLINE void step(word *v, size_t round, size_t i, word input) {
     static const uint8_t rotations[4][4] = {
         {7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
-    const size_t picks[4] = {i, 5 * i + 1, 3 * i + 5, 7 * i};
-    size_t round = i / 16;
     word b = v[(1 - i) % 4];
     word c = v[(2 - i) % 4];
     word d = v[(3 - i) % 4];
-    word sum = settled(v[-i % 4] + settled(block[picks[round] % 16] + constant));
+    word sum = settled(v[-i % 4] + settled(input));
     if (round == 0) {
         sum += choose(b, c, d);
     } else if (round == 1) {
@@ -34,6 +32,24 @@ ALWAYS_INLINE void step(word *v, const word *block, size_t i, scalar constant) {
     v[-i % 4] = b + rotl(sum, rotations[round][i % 4]);
 }
 
+/* Four of the round's 16 steps, from `first` on. */
+ALWAYS_INLINE void four_steps(word v[WAYS][4], word block[WAYS][16], const scalar *constants,
+                              size_t round, size_t first) {
+    FOR_EACH (j, 4) {
+        size_t i = first + j;
+        const size_t picks[4] = {i, 5 * i + 1, 3 * i + 5, 7 * i};
+        FOR_WAYS (w) {
+            step(v[w], round, j, block[w][picks[round] % 16] + constants[16 * round + i]);
+        }
+    }
+}
+
+#if WAYS > 2
+#define FOR_PARTS FOR_EACH_ROLLED
+#else
+#define FOR_PARTS FOR_EACH
+#endif
+
 KERNEL {
     word h[WAYS][MD5_WORDS];
     FOR_WAYS (w) {
@@ -43,22 +59,20 @@ KERNEL {
         word block[WAYS][16];
         word v[WAYS][4];
         const scalar *constants = in_memory(sines);
-        FOR_WAYS (w) {
+        FOR_PARTS (w, WAYS) {
             load_le(block[w], data + w * LANES, offset, 16);
-            FOR_EACH (i, 4) {
-                v[w][i] = h[w][i];
+        }
+        FOR_EACH (i, 4 * WAYS) {
+            v[i / 4][i % 4] = h[i / 4][i % 4];
+        }
+        FOR_EACH (round, 4) {
+            FOR_PARTS (part, 4) {
+                prefetch_share(data, offset, 64, 4 * round + part, 16);
+                four_steps(v, block, constants, round, 4 * part);
             }
         }
-        FOR_EACH (i, 64) {
-            prefetch_share(data, offset, 64, i, 64);
-            FOR_WAYS (w) {
-                step(v[w], block[w], i, constants[i]);
-            }
-        }
-        FOR_WAYS (w) {
-            FOR_EACH (i, 4) {
-                h[w][i] += v[w][i];
-            }
+        FOR_EACH (i, 4 * WAYS) {
+            h[i / 4][i % 4] += v[i / 4][i % 4];
         }
     }
     FOR_WAYS (w) {

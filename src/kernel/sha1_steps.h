@@ -1,4 +1,4 @@
-/* SHA-1's schedule and round (FIPS 180-4), in the form that sha.c and sha_ahead.c take. */
+/* SHA-1's schedule and round (FIPS 180-4), in the form that sha_steps.h describes. */
 #ifndef QUERN_KERNEL_SHA1_STEPS_H
 #define QUERN_KERNEL_SHA1_STEPS_H
 
@@ -7,14 +7,20 @@
 
 enum { STATE_WORDS = SHA1_WORDS, CHAIN_WORDS = 5, ROUNDS = 80, PERIOD = 80 };
 
+/* Within a stage, every CHAIN_WORDS rounds are the same code. */
+static const size_t stages[] = {0, 20, 40, 60, 65, ROUNDS};
+
 ALWAYS_INLINE scalar round_constant(size_t first, size_t i) {
+    (void)first;
     static const uint32_t constants[4] = {0x5a827999, 0x6ed9eba1, 0x8f1bbcdc, 0xca62c1d6};
-    return constants[(first + i) / 20];
+    return constants[i / 20];
 }
 
-/* Makes schedule word i, from 16 on, in a ring of the last 16. */
-ALWAYS_INLINE void extend_schedule(word *w, size_t i) {
-    w[i % 16] = rotl(xor3(w[i % 16], w[(i - 14) % 16], w[(i - 8) % 16]) ^ w[(i - 3) % 16], 1);
+/* A schedule word comes from four earlier ones, which lie 16 and this far back. */
+enum { FAR = 14, MIDDLE = 8, NEAR = 3 };
+
+ALWAYS_INLINE word schedule_word(word oldest, word far, word middle, word near) {
+    return rotl(xor3(oldest, far, middle) ^ near, 1);
 }
 
 /* The five variables rotate through v. `input` is the schedule word plus the constant. */

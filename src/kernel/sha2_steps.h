@@ -1,4 +1,4 @@
-/* The schedule and round of SHA-256 and SHA-512, in the form that sha.c and sha_ahead.c take. */
+/* The schedule and round of SHA-256 and SHA-512, in the form that sha_steps.h describes. */
 #ifndef QUERN_KERNEL_SHA2_STEPS_H
 #define QUERN_KERNEL_SHA2_STEPS_H
 
@@ -7,6 +7,9 @@
 #include "lane/word.h"
 
 enum { STATE_WORDS = SHA2_WORDS, CHAIN_WORDS = 8, ROUNDS = COUNT_OF(sha2_constants), PERIOD = 16 };
+
+/* Within a stage, every CHAIN_WORDS rounds are the same code. */
+static const size_t stages[] = {0, ROUNDS - 16, ROUNDS};
 
 ALWAYS_INLINE scalar round_constant(size_t first, size_t i) {
     return (in_memory(sha2_constants) + first)[i];
@@ -19,10 +22,11 @@ ALWAYS_INLINE scalar round_constant(size_t first, size_t i) {
 #define SMALL_SIGMA0(x) BY_WORD_SIZE(SMALL_SIGMA(x, 7, 18, 3), SMALL_SIGMA(x, 1, 8, 7))
 #define SMALL_SIGMA1(x) BY_WORD_SIZE(SMALL_SIGMA(x, 17, 19, 10), SMALL_SIGMA(x, 19, 61, 6))
 
-/* Makes schedule word i, from 16 on, in a ring of the last 16. */
-ALWAYS_INLINE void extend_schedule(word *w, size_t i) {
-    word older = w[i % 16] + SMALL_SIGMA0(w[(i - 15) % 16]) + w[(i - 7) % 16];
-    w[i % 16] = settled(older) + SMALL_SIGMA1(w[(i - 2) % 16]);
+/* A schedule word comes from four earlier ones, which lie 16 and this far back. */
+enum { FAR = 15, MIDDLE = 7, NEAR = 2 };
+
+ALWAYS_INLINE word schedule_word(word oldest, word far, word middle, word near) {
+    return settled(oldest + SMALL_SIGMA0(far) + middle) + SMALL_SIGMA1(near);
 }
 
 /* Adding d before the parts that wait for e, and taking it out again for a, costs an operation and

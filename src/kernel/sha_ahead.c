@@ -1,13 +1,8 @@
 /* One SHA-1 or SHA-2 stream. The schedule depends on the message alone, so vector lanes make it for
  * several consecutive blocks at once, and the integer units are left with only the rounds. */
 #include "kernel/kernel.h"
+#include "kernel/sha_steps.h"
 #include "lane/transpose.h"
-
-#if VARIANT == 1
-#include "kernel/sha1_steps.h"
-#else
-#include "kernel/sha2_steps.h"
-#endif
 
 /* PERIOD rounds of one lane's block. Given the schedule, it also makes every lane's inputs 16
  * rounds ahead, in the shadow of the integer work. */

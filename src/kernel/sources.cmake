@@ -6,12 +6,13 @@ include(${CMAKE_CURRENT_LIST_DIR}/targets.cmake)
 
 set(all_avx512 avx512-128 avx512-256 avx512 avx512-ahead)
 
-kernel_family(md5 md5 32 KERNELS
+kernel_family(md5 md5 32 CROWDED avx2*4 KERNELS
   portable 290 300
   ssse3*2 740 560
   avx2 725 400
   avx2*2 745 560
-  avx2*3 815 780
+  avx2*3 800 780
+  avx2*4 915 1060
   avx512-128 530 280
   avx512 545 330
   avx512*2 580 520
@@ -19,20 +20,23 @@ kernel_family(md5 md5 32 KERNELS
   avx512*4 765 1050
   neon*2 900 900)
 
-kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER ${all_avx512} KERNELS
+kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER ${all_avx512} CROWDED avx2*2 avx512*2
+              LOOPED avx2*2 avx512*2 KERNELS
   portable 220 380
   avx2-ahead 174 260
   sha-ni 123 130
   sha-ni*2 141 220
   sha-ni*3 163 330
   ssse3 580 620
-  avx2 555 560
+  avx2 535 560
+  avx2*2 840 1130
   avx512 340 520
+  avx512*2 500 1050
   neon 900 900
   armv8-sha 130 130
   armv8-sha*2 190 190)
 
-kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER ${all_avx512} KERNELS
+kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER ${all_avx512} LOOPED avx512*2 KERNELS
   portable 495 800
   avx2-ahead 350 500
   sha-ni 130 170
@@ -40,11 +44,12 @@ kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER ${all_avx512} KERNELS
   ssse3 1025 1400
   avx2 990 1250
   avx512 590 950
+  avx512*2 970 1950
   neon 2000 2000
   armv8-sha 130 130
   armv8-sha*2 200 200)
 
-kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER ${all_avx512} KERNELS
+kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER ${all_avx512} LOOPED avx512*2 KERNELS
   portable 680 1000
   avx2-ahead 460 650
   avx512-ahead 425 630
@@ -52,11 +57,11 @@ kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER ${all_avx512} KERNELS
   avx2 1215 1600
   avx512-256 705 800
   avx512 715 1200
-  avx512*2 1250 2500
+  avx512*2 1185 2500
   neon 2500 2500
   armv8-sha512 300 300)
 
-kernel_family(keccak keccak 64 IN_ORDER bmi2 ${all_avx512} KERNELS
+kernel_family(keccak keccak 64 IN_ORDER ${all_avx512} LOOPED avx512 KERNELS
   portable 985 1500
   bmi2 840 1200
   ssse3 1400 2300
@@ -77,7 +82,7 @@ kernel_family(blake2b blake2 64 VARIANT 2 IN_ORDER portable ssse3 avx2 ${all_avx
   neon 1100 1100)
 
 kernel_family(blake2s blake2 32 VARIANT 2 IN_ORDER portable ssse3 avx2 ${all_avx512}
-              CROWDED avx512*2 KERNELS
+              CROWDED avx512*2 LOOPED avx512*2 KERNELS
   portable 280 350
   ssse3 900 620
   avx2 670 560
@@ -88,7 +93,7 @@ kernel_family(blake2s blake2 32 VARIANT 2 IN_ORDER portable ssse3 avx2 ${all_avx
   neon 900 900)
 
 kernel_family(blake3 blake3 32 VARIANT 3 IN_ORDER portable ssse3 avx2 ${all_avx512}
-              CROWDED avx512*2 KERNELS
+              CROWDED avx512*2 LOOPED avx512*2 KERNELS
   portable 194 240
   ssse3 485 450
   avx2 465 400
@@ -99,7 +104,7 @@ kernel_family(blake3 blake3 32 VARIANT 3 IN_ORDER portable ssse3 avx2 ${all_avx5
   neon 640 640)
 
 kernel_family(blake3_nodes blake3_nodes 32 VARIANT 3 IN_ORDER portable ssse3 avx2 ${all_avx512}
-              CROWDED avx512*2 KERNELS
+              CROWDED avx512*2 LOOPED avx512*2 KERNELS
   portable 197 240
   ssse3 485 450
   avx2 475 400
@@ -110,14 +115,14 @@ kernel_family(blake3_nodes blake3_nodes 32 VARIANT 3 IN_ORDER portable ssse3 avx
   neon 640 640)
 
 kernel_family(blake3_output blake3_output 32 VARIANT 3 IN_ORDER portable avx2 avx512
-              CROWDED avx512*2 KERNELS
+              CROWDED avx512*2 LOOPED avx512*2 KERNELS
   portable 200 240
   avx2 580 450
   avx512 420 520
   avx512*2 600 1060
   neon 680 680)
 
-kernel_family(skein256 skein 64 VARIANT 4 IN_ORDER ${all_avx512} KERNELS
+kernel_family(skein256 skein 64 VARIANT 4 IN_ORDER avx512 avx512*2 KERNELS
   portable 165 200
   ssse3 510 330
   avx2 505 300

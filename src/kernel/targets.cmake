@@ -67,13 +67,16 @@ endif()
 set(family_rows "")
 set(kernel_rows "")
 
-# kernel_family(NAME SOURCE WORD_BITS [VARIANT n] [WORDS_A_LANE n] [IN_ORDER targets...]
-#               [SCHEDULED targets...] [CROWDED kernels...] [GCC_FLAGS flags...]
+# kernel_family(NAME SOURCE WORD_BITS [VARIANT n] [WORDS_A_LANE n] [GCC_FLAGS flags...]
+#               [IN_ORDER|SCHEDULED|CROWDED|LOOPED kernels...]...
 #               KERNELS TARGET[*WAYS] ZEN5_COST OTHER_COST ...)
-# GCC keeps the source's order for IN_ORDER targets, and reorders to save registers for SCHEDULED
-# ones. CROWDED kernels have a loop that needs every register. Each choice was timed.
+# The lists steer GCC, and each choice was timed:
+#   IN_ORDER   keeps the source's order
+#   SCHEDULED  reorders to save registers
+#   CROWDED    allocates registers for a loop that needs them all
+#   LOOPED     does not copy a loop's first turn
 function(kernel_family family source bits)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;CROWDED;GCC_FLAGS;KERNELS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;CROWDED;LOOPED;GCC_FLAGS;KERNELS")
   if(NOT arg_WORDS_A_LANE)
     set(arg_WORDS_A_LANE 1)
   endif()
@@ -119,11 +122,14 @@ function(kernel_family family source bits)
     set(flags ${kernel_flags} ${target_${target}_FLAGS})
     if(CMAKE_C_COMPILER_ID STREQUAL GNU)
       list(APPEND flags ${arg_GCC_FLAGS})
+      if(kernel IN_LIST arg_LOOPED)
+        list(APPEND flags -fno-tree-ch)
+      endif()
       if(kernel IN_LIST arg_CROWDED)
         list(APPEND flags -fno-schedule-insns2 -fira-region=one)
-      elseif(target IN_LIST arg_IN_ORDER)
+      elseif(kernel IN_LIST arg_IN_ORDER)
         list(APPEND flags -fno-tree-ter -fno-schedule-insns2)
-      elseif(target IN_LIST arg_SCHEDULED)
+      elseif(kernel IN_LIST arg_SCHEDULED)
         list(APPEND flags -fschedule-insns -fsched-pressure)
       endif()
     endif()

@@ -37,7 +37,8 @@ typedef scalar word;
  * over a thousand or so instructions a block runs up to a third slower on input from further away.
  */
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is declared here
-#define FOR_EACH_ROLLED(i, count) ROLLED for (size_t i = 0; i < (count); i++)
+#define FOR_EACH_ROLLED(i, count)                                                                  \
+    ROLLED for (size_t i = 0, i##_more = 1; i##_more; i##_more = ++i < (count))
 #define FOR_WAYS(w) FOR_EACH (w, WAYS)
 
 /* In one instruction; GCC would split a memcpy of 32 bytes and join the halves on the stack. */
@@ -90,8 +91,10 @@ ALWAYS_INLINE word vector_settled(word x) {
 
 #if defined(QUERN_ROLLED)
 #define KEEP_IN_MEMORY(place) (void)0
+#define KEEP_IN_REGISTER(vector) (void)0
 #else
 #define KEEP_IN_MEMORY(place) __asm__("" : "+m"(place))
+#define KEEP_IN_REGISTER(vector) __asm__("" : "+" VECTOR_REGISTERS(vector))
 #endif
 
 /* The same table, with its contents hidden from the compiler. GCC would otherwise send each
