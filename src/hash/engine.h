@@ -35,13 +35,18 @@ enum { SHORTEST_RUN = 12 };
 
 /* Does a batch's first messages for as long as they come in runs of one length. */
 ALWAYS_INLINE void finish_runs(const mode *m, jobs *all) {
+    const size_t lanes = kernel_for(m->family, ENDLESS)->info.lanes;
     while (all->count >= SHORTEST_RUN) {
         const uint8_t *data[MAX_LANES];
         size_t len = all->in->len;
-        size_t most = min_size(all->count, MAX_LANES);
+        size_t most = min_size(all->count, min_size(MAX_LANES, SCRATCH_POOL / scratch_len(m)));
         size_t count = 0;
         for (; count < most && all->in[count].len == len; count++) {
             data[count] = all->in[count].data;
+        }
+        /* The scheduler could fill spare lanes with the messages that follow. */
+        if (count < all->count && len >= m->min_lane_len) {
+            count -= count % lanes;
         }
         if (count < SHORTEST_RUN) {
             return;

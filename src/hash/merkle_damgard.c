@@ -48,31 +48,95 @@ ALWAYS_INLINE void write_be(uint8_t *out, const uint8_t *state, md_layout layout
     }
 }
 
+ALWAYS_INLINE void write_digest(const mode *m, md_layout layout, uint8_t *out, const uint8_t *state,
+                                size_t len) {
+    if (layout.big_endian) {
+        write_be(out, state, layout, len);
+    } else if (layout.digest_is_end) {
+        write_le(out, state + m->state_len - len, layout.word_len, len);
+    } else {
+        write_le(out, state, layout.word_len, layout.digest_len);
+    }
+}
+
 ALWAYS_INLINE segment md_end(const mode *m, md_layout layout, const lane *l) {
     if (!l->step) {
         return pad(m, layout, l);
     }
-    if (layout.big_endian) {
-        write_be(l->out, l->state, layout, l->out_len);
-    } else if (layout.digest_is_end) {
-        write_le(l->out, l->state + m->state_len - l->out_len, layout.word_len, l->out_len);
-    } else {
-        write_le(l->out, l->state, layout.word_len, layout.digest_len);
-    }
+    write_digest(m, layout, l->out, l->state, l->out_len);
     return DONE;
+}
+
+/* Messages of one length move in step, and their padding is made once. */
+ALWAYS_INLINE void finish_in_step(const mode *m, md_layout layout, const stream *from, uint8_t *out,
+                                  const uint8_t *const *data, size_t count, size_t len) {
+    const size_t block_len = m->block_len;
+    const size_t out_len = from->out_len;
+    _Alignas(64) uint8_t pool[SCRATCH_POOL];
+    _Alignas(64) uint8_t scratch[MAX_SCRATCH];
+    uint8_t *states[MAX_LANES];
+    uint8_t *tails[MAX_LANES];
+    for (size_t i = 0; i < count; i++) {
+        states[i] =
+            copy_bytes(pool + 2 * block_len * count + i * m->state_len, &from->state, m->state_len);
+    }
+    size_t body_len = len > m->most_in_tail ? len / block_len * block_len : 0;
+    if (body_len) {
+        quern_run_together(m->family, states, data, count, body_len / block_len, block_len);
+    }
+
+    lane model = {.scratch = scratch,
+                  .rest = data[0] + body_len,
+                  .rest_len = len - body_len,
+                  .total = from->total + len};
+    segment padded = pad(m, layout, &model);
+    for (size_t i = 0; i < count; i++) {
+        tails[i] = model.rest_len ? pool + 2 * block_len * i : tail_of(m, &model);
+        if (model.rest_len) {
+            for (size_t at = model.rest_len / 64 * 64; at < padded.blocks * block_len; at += 64) {
+                copy_bytes(tails[i] + at, padded.data + at, 64);
+            }
+            copy_short(tails[i], data[i] + body_len, model.rest_len);
+        }
+    }
+    quern_run_together(m->family, states, (const uint8_t **)tails, count, padded.blocks, block_len);
+
+    if (from->hmac) {
+        model = (lane){.scratch = scratch,
+                       .rest = states[0],
+                       .rest_len = out_len,
+                       .total = block_len + out_len};
+        padded = pad(m, layout, &model);
+        for (size_t i = 0; i < count; i++) {
+            tails[i] = copy_bytes(pool + 2 * block_len * i, padded.data, block_len);
+            write_digest(m, layout, tails[i], states[i], out_len);
+            copy_bytes(states[i], &from->outer, m->state_len);
+        }
+        quern_run_together(m->family, states, (const uint8_t **)tails, count, 1, block_len);
+    }
+    for (size_t i = 0; i < count; i++) {
+        write_digest(m, layout, out + i * out_len, states[i], out_len);
+    }
 }
 
 #define DEFINE_MD(name, id, words, word_len, ...)                                                  \
     HOOK segment name##_end(lane *l);                                                              \
+    static finish_alike_fn name##_alike;                                                           \
     static const mode name##_mode = {.family = (id),                                               \
                                      .state_len = (size_t)(words) * (word_len),                    \
                                      .block_len = (size_t)16 * (word_len),                         \
                                      .has_hmac = true,                                             \
                                      .gathers = true,                                              \
                                      .most_in_tail = (size_t)16 * (word_len) + 32,                 \
-                                     .end = name##_end};                                           \
+                                     .end = name##_end,                                            \
+                                     .finish_alike = name##_alike};                                \
     HOOK segment name##_end(lane *l) {                                                             \
         return md_end(&name##_mode, (md_layout){word_len, __VA_ARGS__}, l);                        \
+    }                                                                                              \
+    NOINLINE static void name##_alike(const stream *from, uint8_t *out,                            \
+                                      const uint8_t *const *data, size_t count, size_t len) {      \
+        finish_in_step(&name##_mode, (md_layout){word_len, __VA_ARGS__}, from, out, data, count,   \
+                       len);                                                                       \
     }                                                                                              \
     static void name##_init(stream *s, const quern_params *params) {                               \
         (void)params;                                                                              \

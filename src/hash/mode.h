@@ -5,6 +5,9 @@
 #include "hash/scheduler.h"
 #include "hash/short_copy.h"
 
+typedef void finish_alike_fn(const stream *from, uint8_t *out, const uint8_t *const *data,
+                             size_t count, size_t len);
+
 typedef struct {
     family family;
     size_t state_len;
@@ -23,9 +26,9 @@ typedef struct {
     /* Optional: a faster way to finish one stream, given all that its state has not taken in. */
     void (*finish_unbuffered)(const stream *from, uint8_t *out, const uint8_t *in, size_t len,
                               uint64_t total);
-    /* Optional: a faster way for up to MAX_LANES messages of one length, from such a stream. */
-    void (*finish_alike)(const stream *from, uint8_t *out, const uint8_t *const *data, size_t count,
-                         size_t len);
+    /* Optional: a faster way for messages of one length, from a stream that has buffered nothing.
+     * It gets no more than MAX_LANES, nor than SCRATCH_POOL has room for. */
+    finish_alike_fn *finish_alike;
 } mode;
 
 /* A finishing lane's scratch is its state, a spare block, then two blocks for padding. */

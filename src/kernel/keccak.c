@@ -90,7 +90,7 @@ ALWAYS_INLINE void absorb_block(word *a, const uint8_t *const *data, size_t offs
 
 /* With 32 registers the state stays in them, and each turn of the loop costs moves to restore their
  * order. */
-enum { UNROLLING = LANE_BYTES == 64 ? 24 : HAS_TERNARY_LOGIC ? 8 : 2 };
+enum { UNROLLING = LANE_BYTES == 64 ? 12 : HAS_TERNARY_LOGIC ? 8 : 2 };
 
 KERNEL {
     word a[KECCAK_WORDS];
