@@ -14,6 +14,7 @@ enum {
     /* A wide window finds large files early, and keeps the threads busy behind a slow one. */
     WINDOW_BYTES = 24 << 20,
     STAGED_TASKS = 64,
+    BACKLOG_A_THREAD = 256,
     PART_BYTES = 2 << 20,
     TICK_NANOSECONDS = 100 * 1000 * 1000
 };
@@ -110,7 +111,10 @@ static void deliver_part(struct pipeline *pipeline, struct task *task) {
         file->begun = true;
         file->before = file->after = file->submitted;
     }
-    deliver_blocks(pipeline, task, task->offset, task->size, task->output, 0);
+    file->error = task->error;
+    if (!task->error) {
+        deliver_blocks(pipeline, task, task->offset, task->size, task->output, 0);
+    }
 }
 
 static void deliver(struct pipeline *pipeline, struct task *task) {
@@ -228,6 +232,10 @@ static void enqueue(struct pipeline *pipeline, struct task *task, enum task_stat
         pthread_mutex_lock(&pipeline->lock);
         offer_staged(pipeline);
         crew_recruit(pipeline);
+        /* Tasks that nobody has looked at tell nothing about sizes, and fall out of the cache. */
+        while (pipeline->unclaimed.count > BACKLOG_A_THREAD * (pipeline->helper_count + 1) &&
+               !pipeline->sequential && worker_step(pipeline->own)) {
+        }
         pthread_mutex_unlock(&pipeline->lock);
         deliver_settled(pipeline);
     }
@@ -290,6 +298,11 @@ void pipeline_submit(struct pipeline *pipeline, const struct job *job) {
     if (!job->path) {
         struct job note = {.payload = job->payload, .payload_len = job->payload_len};
         enqueue(pipeline, create_task(pipeline, &note, NULL, 0), TASK_DONE);
+    } else if (job->glance) {
+        struct task *task = create_task(pipeline, job, NULL, job->blocks->block_len);
+        task->size = 0;
+        task->to_end = true;
+        enqueue(pipeline, task, TASK_PENDING);
     } else if (job->blocks) {
         submit_blocks(pipeline, job);
     } else {

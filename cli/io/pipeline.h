@@ -18,7 +18,7 @@ enum {
 };
 
 /* Errors are errno values or one of these. */
-enum { READ_SHRANK = -1, READ_REPLACED = -2, READ_BUSY = -3 };
+enum { READ_SHRANK = -1, READ_REPLACED = -2, READ_BUSY = -3, READ_DECLINED = -4 };
 const char *pipeline_strerror(int error);
 
 /* Cuts a file into blocks, the last of which may be short. An empty file has none. */
@@ -39,6 +39,8 @@ struct block_plan {
     bool drop_cache;      /* ask the system to read from the disk and not from its cache */
 };
 
+enum glance { GLANCE_DECLINE, GLANCE_READ, GLANCE_REFUSE_WRITERS /* and read */ };
+
 /* The struct, its path, the `starts` array and the payload are copied. The contexts and the plan
  * must last until the job is delivered; jobs that point to the same ones share lanes. */
 struct job {
@@ -56,6 +58,10 @@ struct job {
     uint64_t first_block;     /* with `blocks`, in a regular file: those before it are not read */
     uint64_t block_count;     /* likewise, how many to read; 0 reads to the end */
     bool refuse_writers;      /* with `blocks`: fail with READ_BUSY if system_has_writers says so */
+    /* With `blocks` and `walked`, in place of the four above. It saves a small file the stat by
+     * name, which costs as much as reading it. The file is opened, and read if it has at most one
+     * block and this agrees, on any thread. If not, the job fails with READ_DECLINED. */
+    enum glance (*glance)(const void *payload, const struct stat *status);
 
     /* Receives the file's bytes in order, when the job's turn comes. For filters: it is serial. */
     void (*consume)(void *payload, const uint8_t *data, size_t len);

@@ -140,9 +140,16 @@ static void set_path(struct walk *walk, size_t keep, const char *name, size_t le
     walk->path[keep + len] = '\0';
 }
 
-static bool visit(const struct walk *walk, int error, const struct stat *status) {
-    struct walk_entry entry = {walk->path, walk->depth ? walk->path + walk->root_len : "", error,
-                               status};
+static struct walk_entry entry_at(const struct walk *walk) {
+    return (struct walk_entry){.path = walk->path,
+                               .relative = walk->depth ? walk->path + walk->root_len : "",
+                               .folder = AT_FDCWD,
+                               .name = walk->path};
+}
+
+static bool visit_error(const struct walk *walk, int error) {
+    struct walk_entry entry = entry_at(walk);
+    entry.error = error;
     return walk->options->visit(walk->options->user, &entry);
 }
 
@@ -176,7 +183,7 @@ static bool enter_folder(struct walk *walk) {
     if (walk->folder) {
         error = read_listing(walk, &listing);
     }
-    bool go_on = !error || visit(walk, error, NULL);
+    bool go_on = !error || visit_error(walk, error);
     if (listing.path_len > 0 && walk->path[listing.path_len - 1] != '/') {
         set_path(walk, listing.path_len++, "/", 1);
     }
@@ -196,15 +203,22 @@ static void leave_folder(struct walk *walk) {
 }
 
 static bool visit_file(const struct walk *walk, const char *name) {
-    if (!walk->options->want_stat) {
-        return visit(walk, 0, NULL);
-    }
+    struct walk_entry entry = entry_at(walk);
     struct stat status;
-    if (path_stat(walk->folder ? dirfd(walk->folder) : AT_FDCWD, walk->folder ? name : walk->path,
-                  &status, AT_SYMLINK_NOFOLLOW) != 0) {
-        return visit(walk, errno, NULL);
+    if (walk->folder) {
+        entry.folder = dirfd(walk->folder);
+        entry.name = name;
     }
-    return !S_ISREG(status.st_mode) || visit(walk, 0, &status);
+    if (walk->options->want_stat) {
+        if (path_stat(entry.folder, entry.name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
+            return visit_error(walk, errno);
+        }
+        if (!S_ISREG(status.st_mode)) {
+            return true;
+        }
+        entry.stat = &status;
+    }
+    return walk->options->visit(walk->options->user, &entry);
 }
 
 static bool step(struct walk *walk) {

@@ -13,6 +13,8 @@ struct walk_entry {
     const char *relative;    /* empty for an error at the root */
     int error;               /* errno, if this folder or file could not be examined */
     const struct stat *stat; /* with want_stat and no error */
+    int folder;              /* with `name`, the shortest way to a file */
+    const char *name;
 };
 
 struct walk_options {

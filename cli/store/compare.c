@@ -34,7 +34,7 @@ void compare_result(struct comparison *comparison, const struct store *store,
         after = &now;
     }
     /* A new change time alone, as from chmod or link, must not excuse damage. */
-    if (result->error == READ_REPLACED ||
+    if (result->error == READ_REPLACED || result->error == READ_DECLINED ||
         (before && after &&
          (before->st_size != after->st_size || !mtime_equal(mtime_of(before), mtime_of(after))))) {
         comparison->written_to = true;
@@ -73,7 +73,8 @@ static void on_result(void *user, const char *path, const struct reading *readin
 void compare_file(struct comparison *comparison, struct tree *tree, const char *path,
                   const struct stat *status, const struct record *record) {
     compare_reset(comparison);
-    struct reader reader = {on_blocks, on_result, &(struct whole_file){comparison, &tree->store}};
+    struct reader reader = {on_blocks, on_result, &(struct whole_file){comparison, &tree->store},
+                            NULL};
     tree_read(tree, path, status, &(struct reading){.reader = &reader, .record = *record});
     pipeline_drain(tree->pipeline);
 }

@@ -101,7 +101,7 @@ static void on_result(void *user, const char *path, const struct reading *readin
 }
 
 static void hash_candidates(struct matcher *matcher) {
-    struct reader reader = {on_blocks, on_result, matcher};
+    struct reader reader = {on_blocks, on_result, matcher, NULL};
     db_rows *rows = db_query(matcher->db,
                              SELECT_ADDED " WHERE digest IS NULL AND EXISTS"
                                           " (SELECT 1 FROM missing WHERE size = added.size)",

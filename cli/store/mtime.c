@@ -44,16 +44,20 @@ int64_t time_now(void) {
     return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
 }
 
-void mtime_settle(struct mtime time) {
+static int64_t nanos_to_settle(struct mtime time) {
     int64_t now = time_now();
     int64_t age = difference((struct mtime){now / NANOS_PER_SECOND, now % NANOS_PER_SECOND}, time);
     /* Where times are whole seconds, the second after an odd one would pass for FAT's rounding. */
     int64_t margin = (time.nanos ? grain(time) : 2 * NANOS_PER_SECOND) + CLOCK_LAG;
-    if (llabs(age) < margin) {
-        int64_t wait = margin - age;
-        struct timespec left = {(time_t)(wait / NANOS_PER_SECOND), (long)(wait % NANOS_PER_SECOND)};
-        while (nanosleep(&left, &left) != 0 && errno == EINTR) {
-        }
+    return llabs(age) < margin ? margin - age : 0;
+}
+
+bool mtime_has_settled(struct mtime time) { return nanos_to_settle(time) == 0; }
+
+void mtime_settle(struct mtime time) {
+    int64_t wait = nanos_to_settle(time);
+    struct timespec left = {(time_t)(wait / NANOS_PER_SECOND), (long)(wait % NANOS_PER_SECOND)};
+    while (wait && nanosleep(&left, &left) != 0 && errno == EINTR) {
     }
 }
 

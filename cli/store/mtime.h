@@ -25,6 +25,8 @@ bool mtime_unchanged(struct mtime sealed, struct mtime seen);
 
 /* Returns once a write to a file with this time would be sure to give it another. */
 void mtime_settle(struct mtime time);
+/* Whether that would return at once. */
+bool mtime_has_settled(struct mtime time);
 
 /* Leaves the access time alone. Returns 0 or an errno value. */
 int mtime_set(int fd, struct mtime time);

@@ -150,6 +150,18 @@ static void visit(void *user, const char *path, const struct stat *status,
     tree_read(scrub->tree, path, status, &reading);
 }
 
+/* A file that has outgrown its one block is declined, and that is all there is to know of it. */
+static bool take_unseen(void *user, const char *path, const struct record *record) {
+    struct scrub *scrub = user;
+    bool taken = record && record_blocks(scrub->store, record) == 1 && scrub->schedule.everything &&
+                 !scrub->options->drop_cache;
+    if (taken) {
+        tree_read(scrub->tree, path, NULL,
+                  &(struct reading){.reader = &scrub->reader, .record = *record, .unseen = true});
+    }
+    return taken;
+}
+
 static void on_moved(void *user, const char *path, const char *from, const struct record *record) {
     struct scrub *scrub = user;
     scrub->bytes += record->size;
@@ -282,8 +294,10 @@ static void print_summary(struct scrub *scrub) {
 
 int scrub_tree(struct tree *tree, const struct scrub_options *options) {
     struct store *store = &tree->store;
-    struct scrub scrub = {
-        .tree = tree, .store = store, .options = options, .reader = {on_blocks, on_result, &scrub}};
+    struct scrub scrub = {.tree = tree,
+                          .store = store,
+                          .options = options,
+                          .reader = {on_blocks, on_result, &scrub, NULL}};
     store->checksum.plan.skip_bad_blocks = true;
     store->checksum.plan.skip_final_stat = true;
     store->checksum.plan.drop_cache = options->drop_cache;
@@ -294,7 +308,7 @@ int scrub_tree(struct tree *tree, const struct scrub_options *options) {
     scrub.schedule = schedule_plan(store, options->percent);
     progress_expect(scrub.schedule.bytes);
 
-    tree_walk(tree, visit, &scrub);
+    tree_walk(tree, &(struct tree_visitor){visit, take_unseen, &scrub});
     block_set_free(&scrub.comparison.bad);
     if (scrub.any_strays) {
         moves_index(tree);

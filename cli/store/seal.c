@@ -92,6 +92,16 @@ static void on_result(void *user, const char *path, const struct reading *readin
     file_digest_take(&seal->digest, record.digest);
     seal->run.count = 0;
     int error = result->error;
+    if (reading->unseen) {
+        /* The walk knows best what to make of a file that is large, gone or out of reach. */
+        if (error == READ_DECLINED || !result->before) {
+            tree_revisit(seal->tree, path);
+            return;
+        }
+        record.size = (uint64_t)result->before->st_size;
+        record.mtime = mtime_of(result->before);
+        record_assign_id(seal->store, &record);
+    }
     if (!error && !result->changed && result->size == record.size) {
         keep_record(seal, path, &record);
     } else {
@@ -102,6 +112,30 @@ static void on_result(void *user, const char *path, const struct reading *readin
     }
     partial_end(seal->store, path, &record);
     commit_if_due(seal);
+}
+
+static bool may_have_writers(const struct seal *seal, const struct stat *status) {
+    return status->st_size > DEFAULT_BLOCK_LEN ||
+           status->st_mtim.tv_sec > seal->started / NANOS_PER_SECOND - REST_SECONDS;
+}
+
+static enum glance glance(const void *user, const struct stat *status) {
+    const struct seal *seal = user;
+    if (!may_have_writers(seal, status)) {
+        return GLANCE_READ;
+    }
+    return mtime_has_settled(mtime_of(status)) ? GLANCE_REFUSE_WRITERS : GLANCE_DECLINE;
+}
+
+/* A new file is read whatever its size and time. */
+static bool take_unseen(void *user, const char *path, const struct record *old) {
+    struct seal *seal = user;
+    if (!old) {
+        struct record record = {.born = NO_RECORD, .checked = seal->started};
+        tree_read(seal->tree, path, NULL,
+                  &(struct reading){.reader = &seal->reader, .record = record, .unseen = true});
+    }
+    return !old;
 }
 
 static void visit(void *user, const char *path, const struct stat *status,
@@ -124,9 +158,7 @@ static void visit(void *user, const char *path, const struct stat *status,
     }
     mtime_settle(record->mtime);
     reading.first_block = partial_begin(seal->store, path, status, record);
-    reading.refuse_writers =
-        record->size > DEFAULT_BLOCK_LEN ||
-        record->mtime.seconds > seal->started / NANOS_PER_SECOND - REST_SECONDS;
+    reading.refuse_writers = may_have_writers(seal, status);
     tree_read(seal->tree, path, status, &reading);
 }
 
@@ -201,7 +233,7 @@ int seal_tree(struct tree *tree, bool prune) {
     struct store *store = &tree->store;
     struct seal seal = {.tree = tree,
                         .store = store,
-                        .reader = {on_blocks, on_result, &seal},
+                        .reader = {on_blocks, on_result, &seal, glance},
                         .prune = prune,
                         .started = time_now(),
                         .commit_gap = FIRST_COMMIT_GAP};
@@ -215,7 +247,7 @@ int seal_tree(struct tree *tree, bool prune) {
     struct survey *survey =
         store->next_id ? NULL : survey_start(&tree->root, 1, &everything, (struct shard){0});
     seal.last_commit = time_now();
-    tree_walk(tree, visit, &seal);
+    tree_walk(tree, &(struct tree_visitor){visit, take_unseen, &seal});
     survey_stop(survey);
     partial_discard_all(store);
     if (seal.any_missing) {

@@ -220,6 +220,8 @@ static size_t stem_len(const char *path) {
     return is_side ? (size_t)(dash - path) : strlen(path);
 }
 
+bool store_has_side_suffix(const char *path) { return path[stem_len(path)] != '\0'; }
+
 bool store_has_default_name(const char *path) {
     const char *name = last_component(path);
     return strncmp(name, STORE_NAME, strlen(STORE_NAME)) == 0 &&

@@ -33,6 +33,8 @@ void store_close(struct store *store);
 
 /* Whether the path ends in STORE_NAME or the name of one of its side files. */
 bool store_has_default_name(const char *path);
+/* Whether the path ends as the names of side files do. */
+bool store_has_side_suffix(const char *path);
 /* Whether the file is this store or one of its side files. */
 bool store_owns(const struct store *store, const char *path, const struct stat *status);
 

@@ -7,7 +7,6 @@
 
 #include "io/memory.h"
 #include "io/path.h"
-#include "io/walk.h"
 #include "text/message.h"
 
 bool tree_init(struct tree *tree, const char *root, const char *store_path) {
@@ -63,6 +62,7 @@ void tree_close(struct tree *tree) {
         free(tree->obstacles[i].path);
     }
     free(tree->obstacles);
+    free(tree->revisits);
     free(tree->full_path);
     free(tree->store_path);
 }
@@ -88,6 +88,11 @@ struct db *tree_scratch(struct tree *tree) {
     return tree->scratch;
 }
 
+static enum glance pass_glance(const void *payload, const struct stat *status) {
+    const struct reader *reader = ((const struct reading *)payload)->reader;
+    return reader->glance ? reader->glance(reader->user, status) : GLANCE_READ;
+}
+
 void tree_read(struct tree *tree, const char *path, const struct stat *status,
                const struct reading *reading) {
     pipeline_submit(tree->pipeline, &(struct job){.path = tree_full_path(tree, path),
@@ -97,105 +102,7 @@ void tree_read(struct tree *tree, const char *path, const struct stat *status,
                                                   .first_block = reading->first_block,
                                                   .block_count = reading->block_count,
                                                   .refuse_writers = reading->refuse_writers,
+                                                  .glance = reading->unseen ? pass_glance : NULL,
                                                   .payload = reading,
                                                   .payload_len = sizeof *reading});
-}
-
-void tree_obstruct(struct tree *tree, const char *path, int error) {
-    char *copy = must_have(strdup(path));
-    size_t len = strlen(copy);
-    if (len > 0 && copy[len - 1] == '/') {
-        copy[len - 1] = '\0';
-    }
-    tree->obstacles = must_reserve(tree->obstacles, &tree->obstacle_capacity,
-                                   tree->obstacle_count + 1, sizeof *tree->obstacles);
-    tree->obstacles[tree->obstacle_count++] = (struct obstacle){copy, error};
-}
-
-/* The obstacle at or above the path, if any. Paths come in order, so passed ones are dropped. */
-static const struct obstacle *find_obstacle(struct tree *tree, const char *path) {
-    for (size_t i = 0; i < tree->obstacle_count;) {
-        struct obstacle *obstacle = &tree->obstacles[i];
-        size_t len = strlen(obstacle->path);
-        int order = strncmp(path, obstacle->path, len);
-        if (len == 0 || (order == 0 && (path[len] == '\0' || path[len] == '/'))) {
-            return obstacle;
-        }
-        if (order > 0) {
-            free(obstacle->path);
-            *obstacle = tree->obstacles[--tree->obstacle_count];
-        } else {
-            i++;
-        }
-    }
-    return NULL;
-}
-
-struct merge {
-    struct tree *tree;
-    tree_visitor *visit;
-    void *user;
-    struct catalog_cursor cursor;
-    bool has_record;
-};
-
-static void report_unreadable(struct tree *tree, const char *path, int error) {
-    pipeline_drain(tree->pipeline);
-    findings_add(&tree->findings, FOUND_UNREADABLE, *path ? path : ".",
-                 &(struct details){.cause = pipeline_strerror(error)});
-}
-
-/* Takes the cursor's record. It moves on first, since the visitor may replace that record. */
-static void visit_record(struct merge *merge, const struct stat *status) {
-    struct tree *tree = merge->tree;
-    struct record record = merge->cursor.record;
-    merge->has_record = catalog_next(&merge->cursor);
-    const char *path = merge->cursor.previous_path;
-    const struct obstacle *obstacle = find_obstacle(tree, path);
-    /* A folder that could be listed only in part still yields some files. */
-    if (obstacle && (!status || strcmp(path, obstacle->path) == 0)) {
-        report_unreadable(tree, path, obstacle->error);
-    } else {
-        merge->visit(merge->user, path, status, &record);
-    }
-}
-
-static bool visit_entry(void *user, const struct walk_entry *entry) {
-    struct merge *merge = user;
-    struct tree *tree = merge->tree;
-    const char *path = entry->relative;
-    if (!entry->error &&
-        (store_has_default_name(path) || store_owns(&tree->store, entry->path, entry->stat))) {
-        return true;
-    }
-    int order = 1;
-    while (merge->has_record && (order = strcmp(merge->cursor.path, path)) < 0) {
-        visit_record(merge, NULL);
-    }
-    bool has_record = merge->has_record && order == 0;
-    if (!entry->error && has_record) {
-        visit_record(merge, entry->stat);
-    } else if (!entry->error) {
-        merge->visit(merge->user, path, entry->stat, NULL);
-    } else if (entry->error != ENOENT || !*path) {
-        tree_obstruct(tree, path, entry->error);
-        /* Only root may look into this one, and it is at the top of many disks. */
-        bool expected = entry->error == EACCES && strcmp(path, "lost+found") == 0;
-        if (!has_record && !expected) {
-            report_unreadable(tree, path, entry->error);
-        }
-    }
-    return true;
-}
-
-void tree_walk(struct tree *tree, tree_visitor *visit, void *user) {
-    struct merge merge = {tree, visit, user, catalog_begin(&tree->store), false};
-    merge.has_record = catalog_next(&merge.cursor);
-    walk_tree(tree->root,
-              &(struct walk_options){.want_stat = true, .visit = visit_entry, .user = &merge});
-    while (merge.has_record) {
-        visit_record(&merge, NULL);
-    }
-    catalog_end(&merge.cursor);
-    pipeline_drain(tree->pipeline);
 }

@@ -52,7 +52,8 @@ struct task {
     bool to_end; /* and any that follow */
 };
 
-/* What the parts of a block job share. It lives in the last part. Workers only read `submitted`. */
+/* What the parts of a block job share. It lives in the last part. Workers only read `submitted`,
+ * which a glance, having no other part, also writes. */
 struct block_file {
     struct task *last_part;
     struct stat submitted, before, after;
@@ -166,6 +167,8 @@ struct task *task_create(const struct job *job, struct task *last_part, uint64_t
 void task_free(struct task *task);
 /* Tells the progress bar of the task's size, once. */
 void task_count(struct worker *worker, struct task *task, uint64_t size);
+/* For a job with a glance: whether to read the file. */
+bool task_glance(struct task *task, const struct stat *status);
 /* The lanes of the widest kernel that would run on that many of the job's messages. */
 size_t job_lanes(const struct job *job, size_t messages);
 bool start_has_subtrees(const quern_ctx *start);

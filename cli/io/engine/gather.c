@@ -18,7 +18,7 @@ enum {
     FOLDER_PAYS_OFF = 4 /* files in a row */
 };
 
-enum verdict { BATCHED, LARGE, MISSED, GIVE_UP };
+enum verdict { BATCHED, LARGE, MISSED, DECLINED, GIVE_UP };
 
 /* The folder of the last path, kept open to spare the system from walking to it again. */
 struct folder {
@@ -174,14 +174,29 @@ static enum verdict open_task(struct worker *worker, struct visit *visit, struct
     return source->fd < 0 ? GIVE_UP : BATCHED;
 }
 
+static enum verdict glance(struct worker *worker, struct task *task, const struct stat *status) {
+    if (!S_ISREG(status->st_mode) || status->st_size == 0) {
+        return GIVE_UP;
+    }
+    task->file->submitted = *status;
+    if (!task_glance(task, status)) {
+        return DECLINED;
+    }
+    task->size = (uint64_t)status->st_size;
+    task_count(worker, task, task->size);
+    return BATCHED;
+}
+
 static enum verdict stat_before(struct worker *worker, struct visit *visit) {
-    if (visit->task->file || !visit->task->job.walked) {
+    struct task *task = visit->task;
+    struct source *source = &visit->source;
+    if (task->file ? !task->job.glance : !task->job.walked) {
         return BATCHED;
     }
-    struct source *source = &visit->source;
-    return system_stat(source->fd, &source->status) == 0
-               ? size_up(worker, visit->task, &source->status)
-               : GIVE_UP;
+    if (system_stat(source->fd, &source->status) != 0) {
+        return GIVE_UP;
+    }
+    return (task->file ? glance : size_up)(worker, task, &source->status);
 }
 
 static enum verdict stat_after(const struct visit *visit) {
@@ -231,7 +246,8 @@ static void pass_on(struct worker *worker, const struct visit *visit, struct tas
     }
     /* Even a task that was given up may have blocks in the batch. */
     task->opened = visit->verdict == BATCHED;
-    task->outcome = task->opened ? TASK_DONE : TASK_SERIAL;
+    task->error = visit->verdict == DECLINED ? READ_DECLINED : 0;
+    task->outcome = visit->verdict == GIVE_UP ? TASK_SERIAL : TASK_DONE;
     worker->news.bytes += task->opened ? task->size : 0;
     queue_push(&worker->batched, task);
 }

@@ -144,8 +144,11 @@ static int read_part(struct pipeline *pipeline, struct task *task, struct source
     if (!file->begun) {
         file->begun = true;
         file->before = file->after = source->status;
-        file->changed =
-            file->submitted.st_mode != 0 && !same_version(&file->submitted, &source->status);
+        file->changed = file->submitted.st_mode != 0 && !task->job.glance &&
+                        !same_version(&file->submitted, &source->status);
+    }
+    if (task->job.glance && !task_glance(task, &source->status)) {
+        return READ_DECLINED;
     }
     if (task->job.refuse_writers && source->regular && system_has_writers(source->fd)) {
         return READ_BUSY;

@@ -79,6 +79,15 @@ void task_count(struct worker *worker, struct task *task, uint64_t size) {
     task->counted = size;
 }
 
+bool task_glance(struct task *task, const struct stat *status) {
+    struct job *job = &task->job;
+    enum glance verdict = (uint64_t)status->st_size <= job->blocks->block_len
+                              ? job->glance(job->payload, status)
+                              : GLANCE_DECLINE;
+    job->refuse_writers = verdict == GLANCE_REFUSE_WRITERS;
+    return verdict != GLANCE_DECLINE;
+}
+
 void task_finish(struct task *task, const quern_ctx *contexts) {
     if (task->job.keep_contexts) {
         memcpy(task->output, contexts, task->job.start_count * sizeof *contexts);
