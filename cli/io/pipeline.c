@@ -15,7 +15,9 @@ enum {
     WINDOW_BYTES = 24 << 20,
     STAGED_TASKS = 64,
     BACKLOG_A_THREAD = 256,
-    PART_BYTES = 2 << 20,
+    /* The system's read-ahead starts afresh in each part, and the window holds its digests. */
+    PART_BYTES = 8 << 20,
+    PART_BLOCKS = 4096,
     TICK_NANOSECONDS = 100 * 1000 * 1000
 };
 
@@ -220,7 +222,7 @@ static struct task *create_task(struct pipeline *pipeline, const struct job *job
 }
 
 static void enqueue(struct pipeline *pipeline, struct task *task, enum task_state state) {
-    bool is_long = task->size >= PART_BYTES / 2;
+    bool is_long = task->size >= BUFFER_LEN / 2;
     atomic_init(&task->state, state);
     *(pipeline->oldest ? &pipeline->newest->next : &pipeline->oldest) = task;
     pipeline->newest = task;
@@ -268,7 +270,8 @@ static void submit_blocks(struct pipeline *pipeline, const struct job *job) {
     bool to_end = job->block_count == 0 || job->block_count > left / job->blocks->block_len;
     left = to_end ? left : job->block_count * job->blocks->block_len;
     size_t target = batch_target(job);
-    size_t part_len = max_size(1, PART_BYTES / target) * target;
+    size_t most = min_size(PART_BYTES, (uint64_t)PART_BLOCKS * job->blocks->block_len);
+    size_t part_len = max_size(1, most / target) * target;
     uint64_t last_len = left ? (left - 1) % part_len + 1 : 0;
     if (left > 0 && job->blocks->drop_cache) {
         drop_cache(job);

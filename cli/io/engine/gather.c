@@ -107,6 +107,9 @@ static enum verdict read_blocks(struct worker *worker, struct task *task, struct
     if (task->job.refuse_writers && system_has_writers(source->fd)) {
         return GIVE_UP;
     }
+    if (wait && task->size > BLOCK_READ) {
+        system_read_far_ahead(source->fd);
+    }
     uint8_t *output = task->output;
     source->offset = task->offset;
     for (uint64_t left = task->size; left > 0;) {
