@@ -101,28 +101,6 @@ bool quern_lanes_pay(family id, size_t block_len, const quern_buf *in, size_t co
            (FIXED_COST + COST_A_LANE * lanes) * others * block_len;
 }
 
-void quern_run_together(family id, uint8_t *const *states, const uint8_t *const *data, size_t count,
-                        size_t blocks, size_t stride) {
-    while (count) {
-        const kernel *chosen = kernel_for(id, min_size(count, ENDLESS));
-        size_t lanes = chosen->info.lanes;
-        if (count < lanes) {
-            uint8_t *all_states[MAX_LANES];
-            const uint8_t *all_data[MAX_LANES];
-            for (size_t i = 0; i < lanes; i++) {
-                all_states[i] = states[i < count ? i : 0];
-                all_data[i] = data[i < count ? i : 0];
-            }
-            chosen->run(all_states, all_data, blocks, stride);
-            return;
-        }
-        chosen->run(states, data, blocks, stride);
-        states += lanes;
-        data += lanes;
-        count -= lanes;
-    }
-}
-
 static void set_choices(family id, const kernel *k) {
     for (size_t live = 1; live <= ENDLESS; live++) {
         atomic_store_explicit(&quern_choices[id][live], k, memory_order_relaxed);

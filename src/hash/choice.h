@@ -34,19 +34,4 @@ ALWAYS_INLINE const kernel *kernel_for(family id, size_t live) {
 /* Whether lanes save more on two or more messages than the scheduler and its transposing cost. */
 bool quern_lanes_pay(family id, size_t block_len, const quern_buf *in, size_t count);
 
-/* Advances `count` states by the same number of blocks. */
-void quern_run_together(family id, uint8_t *const *states, const uint8_t *const *data, size_t count,
-                        size_t blocks, size_t stride);
-
-ALWAYS_INLINE void run_alone(family id, void *state, const uint8_t *data, size_t blocks,
-                             size_t stride) {
-    uint8_t *states[1] = {state};
-    const kernel *chosen = atomic_load_explicit(&quern_choices[id][1], memory_order_relaxed);
-    if (LIKELY(chosen && chosen->info.lanes == 1)) {
-        chosen->run(states, &data, blocks, stride);
-    } else {
-        quern_run_together(id, states, &data, 1, blocks, stride);
-    }
-}
-
 #endif

@@ -5,7 +5,6 @@
 #define QUERN_HASH_SCHEDULER_H
 
 #include "base/bytes.h"
-#include "hash/choice.h"
 #include "hash/stream.h"
 
 typedef struct {
@@ -132,7 +131,11 @@ ALWAYS_INLINE void run_lanes(family id, size_t stride, size_t scratch_len, const
             s.states[i] = s.states[0];
             s.data[i] = s.data[0];
         }
-        chosen->run(s.states, s.data, step, stride);
+        if (running == chosen->info.lanes) {
+            run_full(chosen, s.states, s.data, step, stride);
+        } else {
+            chosen->run(s.states, s.data, step, stride);
+        }
 
         size_t shortest = waiting ? 0 : SIZE_MAX; /* 0: look again */
         for (size_t i = running; i-- > 0;) {

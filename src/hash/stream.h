@@ -5,7 +5,7 @@
 #include <quern/quern.h>
 #include <stdbool.h>
 
-#include "hash/choice.h"
+#include "hash/run.h"
 #include "kernel/states.h"
 
 enum { MAX_BLOCK = 168, MAX_STATE = 8 * KECCAK_WORDS, MOST_GATHERED = 1024 };

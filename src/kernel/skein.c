@@ -30,13 +30,36 @@ static const uint8_t rotations[8][N / 2] = {
     {31, 44, 47, 46, 19, 42, 44, 25}, {9, 48, 35, 52, 23, 31, 37, 20}};
 #endif
 
-ALWAYS_INLINE void add_subkey(word *v, const word *key, const word *tweak, size_t s) {
+/* Vector kernels loop over the rounds, which repeat after two subkeys. */
+#if LANE_BYTES
+enum { LOOPS = true, SUBKEYS_A_TURN = 2 };
+#define FOR_TURNS FOR_EACH_ROLLED
+#else
+enum { LOOPS = false, SUBKEYS_A_TURN = 1 };
+#define FOR_TURNS FOR_EACH
+#endif
+
+/* The key and the tweak are rings, and each subkey starts a word further on. For a loop a copy
+ * follows each ring, so that a turn needs only one address in it. */
+ALWAYS_INLINE word in_ring(const word *ring, size_t len, size_t start, size_t i) {
+    return LOOPS ? (ring + start % len)[i] : ring[(start + i) % len];
+}
+
+ALWAYS_INLINE void repeat_ring(word *ring, size_t len) {
+    FOR_EACH (i, LOOPS ? len : 0) {
+        ring[len + i] = ring[i];
+    }
+}
+
+/* Subkey `first + later`. */
+ALWAYS_INLINE void add_subkey(word *v, const word *key, const word *tweak, size_t first,
+                              size_t later) {
     FOR_EACH (i, N) {
-        word subkey = key[(s + i) % (N + 1)];
+        word subkey = in_ring(key, N + 1, first, later + i);
         if (i == N - 1) {
-            subkey += (scalar)s;
+            subkey += (scalar)(first + later);
         } else if (i >= N - 3) {
-            subkey += tweak[(s + i - (N - 3)) % 3];
+            subkey += in_ring(tweak, 3, first, later + i - (N - 3));
         }
         v[i] = settled(v[i] + settled(subkey));
     }
@@ -73,8 +96,8 @@ KERNEL {
     FOR_BLOCKS (offset) {
         word block[WAYS][N];
         word v[WAYS][N];
-        word key[WAYS][N + 1];
-        word tweak[WAYS][3];
+        word key[WAYS][(N + 1) << LOOPS];
+        word tweak[WAYS][3 << LOOPS];
         FOR_WAYS (w) {
             load_le(block[w], data + w * LANES, offset, N);
             h[w][N] += (scalar)8 * N;
@@ -88,19 +111,27 @@ KERNEL {
                 key[w][i] = h[w][i];
                 key[w][N] ^= h[w][i];
             }
+            repeat_ring(key[w], N + 1);
+            repeat_ring(tweak[w], 3);
         }
-        FOR_EACH (s, ROUNDS / 4) {
-            FOR_WAYS (w) {
-                add_subkey(v[w], key[w], tweak[w], s);
-            }
-            FOR_EACH (i, 4) {
+        if (LOOPS) {
+            KEEP_IN_MEMORY(block);
+            KEEP_IN_MEMORY(key);
+        }
+        FOR_TURNS (turn, ROUNDS / 4 / SUBKEYS_A_TURN) {
+            FOR_EACH (later, SUBKEYS_A_TURN) {
                 FOR_WAYS (w) {
-                    mix_pairs(v[w], 4 * s + i);
+                    add_subkey(v[w], key[w], tweak[w], SUBKEYS_A_TURN * turn, later);
+                }
+                FOR_EACH (i, 4) {
+                    FOR_WAYS (w) {
+                        mix_pairs(v[w], 4 * (LOOPS ? later : turn) + i);
+                    }
                 }
             }
         }
         FOR_WAYS (w) {
-            add_subkey(v[w], key[w], tweak[w], ROUNDS / 4);
+            add_subkey(v[w], key[w], tweak[w], ROUNDS / 4, 0);
             FOR_EACH (i, N) {
                 h[w][i] = v[w][i] ^ block[w][i];
             }

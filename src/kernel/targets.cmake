@@ -67,16 +67,17 @@ endif()
 set(family_rows "")
 set(kernel_rows "")
 
-# kernel_family(NAME SOURCE WORD_BITS [VARIANT n] [WORDS_A_LANE n] [GCC_FLAGS flags...]
-#               [IN_ORDER|SCHEDULED|CROWDED|LOOPED kernels...]...
+# kernel_family(NAME SOURCE WORD_BITS [VARIANT n] [WORDS_A_LANE n]
+#               [IN_ORDER|SCHEDULED|CROWDED|LOOPED|UNFOLDED kernels...]...
 #               KERNELS TARGET[*WAYS] ZEN5_COST OTHER_COST ...)
 # The lists steer GCC, and each choice was timed:
 #   IN_ORDER   keeps the source's order
 #   SCHEDULED  reorders to save registers
 #   CROWDED    allocates registers for a loop that needs them all
 #   LOOPED     does not copy a loop's first turn
+#   UNFOLDED   has no forward propagation, with which it would spill to twice its size
 function(kernel_family family source bits)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;CROWDED;LOOPED;GCC_FLAGS;KERNELS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;CROWDED;LOOPED;UNFOLDED;KERNELS")
   if(NOT arg_WORDS_A_LANE)
     set(arg_WORDS_A_LANE 1)
   endif()
@@ -121,7 +122,9 @@ function(kernel_family family source bits)
     target_sources(quern_objects PRIVATE ${unit})
     set(flags ${kernel_flags} ${target_${target}_FLAGS})
     if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-      list(APPEND flags ${arg_GCC_FLAGS})
+      if(kernel IN_LIST arg_UNFOLDED)
+        list(APPEND flags -fno-tree-forwprop)
+      endif()
       if(kernel IN_LIST arg_LOOPED)
         list(APPEND flags -fno-tree-ch)
       endif()
