@@ -27,22 +27,22 @@ static int check_params(const quern_alg_info *info, const quern_params *params) 
 NOINLINE static void start_hmac(stream *s, const uint8_t *key, size_t key_len) {
     const engine *e = s->alg->engine;
     size_t block_len = s->alg->info.block_len;
-    _Alignas(16) uint8_t pads[2][MAX_BLOCK + 8];
-    zero_short(pads[0], sizeof pads[0]);
+    typedef uint8_t piece __attribute__((vector_size(16)));
+    piece pads[2][MAX_BLOCK / 16 + 1];
+    uint8_t *inner = (uint8_t *)pads[0];
+    zero_short(inner, sizeof pads[0]);
     if (key_len > block_len) {
-        e->finish(s, pads[0], key, key_len);
+        e->finish(s, inner, key, key_len);
     } else {
-        copy_short(pads[0], key, key_len);
+        copy_short(inner, key, key_len);
     }
-    for (size_t piece = 0; piece < block_len; piece += 16) {
-        for (size_t i = piece; i < piece + 16; i++) {
-            pads[1][i] = pads[0][i] ^ 0x5c;
-            pads[0][i] ^= 0x36;
-        }
+    for (size_t i = 0; 16 * i < block_len; i++) {
+        pads[1][i] = pads[0][i] ^ 0x5c;
+        pads[0][i] ^= 0x36;
     }
     s->outer = s->state;
     quern_run_together(e->family, (uint8_t *[]){(uint8_t *)&s->state, (uint8_t *)&s->outer},
-                       (const uint8_t *[]){pads[0], pads[1]}, 2, 1, block_len);
+                       (const uint8_t *[]){inner, (uint8_t *)pads[1]}, 2, 1, block_len);
     s->total = block_len;
     s->hmac = true;
     wipe_bytes(pads, sizeof pads[0] + block_len + 8);

@@ -98,7 +98,7 @@ ALWAYS_INLINE void finish_as(job j, size_t out_len) {
     _Alignas(64) uint8_t scratch[MAX_SCRATCH];
     lane l;
     l.scratch = scratch;
-    prepare_finish(&chunk_mode, &l, j);
+    prepare_finish(&l, j);
     l.role = CHUNK_END | ROOT;
     l.out_len = out_len;
     run_to_end(&chunk_mode, &l, resume_finish(&chunk_mode, &l));

@@ -59,7 +59,7 @@ HOOK segment open_ending_chunk(const void *source, size_t index, lane *l) {
     }
     job j = head ? (job){t->from, t->in, t->head_len, t->nodes[0].bytes}
                  : (job){t->from, rest_of(t), t->rest_len, t->nodes[t->count - 1].bytes};
-    prepare_finish(&chunk_mode, l, j);
+    prepare_finish(l, j);
     l->role = CHUNK_END;
     l->out_len = NODE;
     if (!head) {

@@ -31,24 +31,24 @@ ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *fin
     }
 }
 
-enum { SHORTEST_RUN = 12 };
-
 /* Does a batch's first messages for as long as they come in runs of one length. */
-ALWAYS_INLINE void finish_runs(const mode *m, jobs *all) {
-    const size_t lanes = kernel_for(m->family, ENDLESS)->info.lanes;
-    while (all->count >= SHORTEST_RUN) {
+ALWAYS_INLINE void finish_runs(const mode *m, family last, jobs *all) {
+    if (kernel_for(last, ENDLESS)->info.lanes == 1) {
+        return;
+    }
+    while (all->count >= m->fewest_alike) {
         const uint8_t *data[MAX_LANES];
         size_t len = all->in->len;
-        size_t most = min_size(all->count, min_size(MAX_LANES, SCRATCH_POOL / scratch_len(m)));
+        size_t most = min_size(all->count, min_size(MAX_LANES, m->most_alike));
         size_t count = 0;
         for (; count < most && all->in[count].len == len; count++) {
             data[count] = all->in[count].data;
         }
         /* The scheduler could fill spare lanes with the messages that follow. */
         if (count < all->count && len >= m->min_lane_len) {
-            count -= count % lanes;
+            count -= count % kernel_for(m->family, ENDLESS)->info.lanes;
         }
-        if (count < SHORTEST_RUN) {
+        if (count < m->fewest_alike) {
             return;
         }
         m->finish_alike(all->start, all->out, data, count, len);
@@ -87,7 +87,7 @@ ALWAYS_INLINE void finish_runs(const mode *m, jobs *all) {
             name##_finish(j.from, j.out, j.in, j.len);                                             \
             return DONE;                                                                           \
         }                                                                                          \
-        prepare_finish(&name##_mode, l, j);                                                        \
+        prepare_finish(l, j);                                                                      \
         return resume_finish(&name##_mode, l);                                                     \
     }                                                                                              \
     HOOK segment name##_next_update(lane *l) { return next_update(&name##_mode, l); }              \
@@ -112,11 +112,14 @@ ALWAYS_INLINE void finish_runs(const mode *m, jobs *all) {
     }                                                                                              \
     static void name##_finish_many(const jobs *all) {                                              \
         jobs rest;                                                                                 \
-        if (name##_mode.finish_alike && all->count >= SHORTEST_RUN && all->start &&                \
+        if (name##_mode.finish_alike && all->count >= name##_mode.fewest_alike && all->start &&    \
             !all->start->buffered) {                                                               \
             rest = *all;                                                                           \
-            finish_runs(&name##_mode, &rest);                                                      \
+            finish_runs(&name##_mode, last_family_id, &rest);                                      \
             all = &rest;                                                                           \
+            if (rest.count == 0) {                                                                 \
+                return;                                                                            \
+            }                                                                                      \
         }                                                                                          \
         if (gains_from_lanes(&name##_mode, all)) {                                                 \
             name##_finish_in_lanes(all);                                                           \

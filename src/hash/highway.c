@@ -4,18 +4,25 @@
 
 ALWAYS_INLINE void write_digest(const void *state, uint8_t *out, size_t out_len, const uint8_t *in,
                                 size_t len) {
-    run_alone(FAMILY_HIGHWAY_END, &(highway_ending){state, false, out}, in, len, out_len / 8);
+    run_alone(FAMILY_HIGHWAY_END, &(highway_ending){state, false, out, 1}, in, len, out_len / 8);
 }
 
 HOOK void finish_alike(const stream *from, uint8_t *out, const uint8_t *const *data, size_t count,
                        size_t len) {
-    highway_ending endings[MAX_LANES];
-    uint8_t *states[MAX_LANES];
-    for (size_t i = 0; i < count; i++) {
-        endings[i] = (highway_ending){&from->state, false, out + i * from->out_len};
-        states[i] = (uint8_t *)&endings[i];
+    const size_t out_len = from->out_len;
+    for (size_t done = 0; done < count;) {
+        const kernel *chosen = kernel_for(FAMILY_HIGHWAY_END, count - done);
+        size_t lanes = chosen->info.lanes;
+        highway_ending ending = {&from->state, false, out + done * out_len,
+                                 min_size(lanes, count - done)};
+        const uint8_t *padded[MAX_LANES];
+        for (size_t i = 0; ending.live < lanes && i < lanes; i++) {
+            padded[i] = data[done + (i < ending.live ? i : 0)];
+        }
+        chosen->run(&(uint8_t *){(uint8_t *)&ending}, ending.live < lanes ? padded : data + done,
+                    len, out_len / 8);
+        done += lanes;
     }
-    quern_run_together(FAMILY_HIGHWAY_END, states, data, count, len, from->out_len / 8);
 }
 
 HOOK segment highway_end(lane *l) {
@@ -36,6 +43,8 @@ static const mode highway_mode = {.family = FAMILY_HIGHWAY,
                                   .min_lane_len = 256,
                                   .end = highway_end,
                                   .finish_alike = finish_alike,
+                                  .fewest_alike = 5,
+                                  .most_alike = MAX_LANES,
                                   .finish_unbuffered = finish_unbuffered};
 
 static void highway_init(stream *s, const quern_params *params) {
@@ -52,7 +61,7 @@ DEFINE_ENGINE(highway, FAMILY_HIGHWAY, FAMILY_HIGHWAY_END);
 
 ALWAYS_INLINE void hash_with_key(uint64_t *out, size_t words, const uint8_t *key, const void *in,
                                  size_t len) {
-    run_alone(FAMILY_HIGHWAY_END, &(highway_ending){key, true, (uint8_t *)out}, in, len, words);
+    run_alone(FAMILY_HIGHWAY_END, &(highway_ending){key, true, (uint8_t *)out, 1}, in, len, words);
     for (size_t i = 0; i < words; i++) {
         out[i] = load_le64(out + i);
     }

@@ -9,28 +9,29 @@ typedef struct {
     bool digest_is_end; /* of the state, not its start */
 } md_layout;
 
-ALWAYS_INLINE segment pad(const mode *m, md_layout layout, const lane *l) {
-    uint8_t *tail = tail_of(m, l);
+/* Ends a message of `total` bytes, whose last `len` go at the start of `tail`. Returns the blocks.
+ */
+ALWAYS_INLINE size_t pad(const mode *m, md_layout layout, uint8_t *tail, size_t len,
+                         uint64_t total) {
     size_t blocks = 1;
-    if (l->rest_len >= m->block_len - layout.length_len) {
+    if (len >= m->block_len - layout.length_len) {
         zero_short(tail + m->block_len, m->block_len);
         blocks = 2;
     }
-    if (l->rest_len < m->block_len) {
+    if (len < m->block_len) {
         zero_short(tail, m->block_len);
     }
-    copy_short(tail, l->rest, l->rest_len);
-    tail[l->rest_len] = 0x80;
+    tail[len] = 0x80;
     uint8_t *end = tail + blocks * m->block_len;
     if (layout.length_len == 16) {
-        store_be64(end - 16, l->total >> 61);
+        store_be64(end - 16, total >> 61);
     }
     if (layout.big_endian) {
-        store_be64(end - 8, l->total << 3);
+        store_be64(end - 8, total << 3);
     } else {
-        store_le64(end - 8, l->total << 3);
+        store_le64(end - 8, total << 3);
     }
-    return (segment){tail, blocks};
+    return blocks;
 }
 
 /* Eight bytes at a time. Only the digests of 20 and 28 bytes end with four. */
@@ -59,60 +60,72 @@ ALWAYS_INLINE void write_digest(const mode *m, md_layout layout, uint8_t *out, c
     }
 }
 
+/* Makes the inner digest HMAC's outer message, which takes one block. */
+ALWAYS_INLINE void turn_outward(const mode *m, md_layout layout, const stream *from, uint8_t *state,
+                                uint8_t *tail) {
+    size_t len = from->out_len;
+    if (len > layout.digest_len) {
+        __builtin_unreachable();
+    }
+    pad(m, layout, tail, len, m->block_len + len);
+    write_digest(m, layout, tail, state, len);
+    copy_bytes(state, &from->outer, m->state_len);
+}
+
 ALWAYS_INLINE segment md_end(const mode *m, md_layout layout, const lane *l) {
+    uint8_t *tail = tail_of(m, l);
     if (!l->step) {
-        return pad(m, layout, l);
+        size_t blocks = pad(m, layout, tail, l->rest_len, l->total);
+        copy_short(tail, l->rest, l->rest_len);
+        return (segment){tail, blocks};
+    }
+    if (l->step == 1 && l->from->hmac) {
+        turn_outward(m, layout, l->from, l->state, tail);
+        return (segment){tail, 1};
     }
     write_digest(m, layout, l->out, l->state, l->out_len);
     return DONE;
 }
 
-/* Messages of one length move in step, and their padding is made once. */
+/* Messages of one length move in step, and need no scheduler. */
 ALWAYS_INLINE void finish_in_step(const mode *m, md_layout layout, const stream *from, uint8_t *out,
                                   const uint8_t *const *data, size_t count, size_t len) {
     const size_t block_len = m->block_len;
     const size_t out_len = from->out_len;
+    const uint64_t total = from->total + len;
     _Alignas(64) uint8_t pool[SCRATCH_POOL];
-    _Alignas(64) uint8_t scratch[MAX_SCRATCH];
     uint8_t *states[MAX_LANES];
-    uint8_t *tails[MAX_LANES];
+    const uint8_t *tails[MAX_LANES];
+    if (count == 0) {
+        __builtin_unreachable();
+    }
+    uint8_t *state_pool = pool + 2 * block_len * count;
     for (size_t i = 0; i < count; i++) {
-        states[i] =
-            copy_bytes(pool + 2 * block_len * count + i * m->state_len, &from->state, m->state_len);
+        states[i] = copy_bytes(state_pool + i * m->state_len, &from->state, m->state_len);
     }
     size_t body_len = len > m->most_in_tail ? len / block_len * block_len : 0;
+    size_t rest_len = len - body_len;
     if (body_len) {
         quern_run_together(m->family, states, data, count, body_len / block_len, block_len);
     }
 
-    lane model = {.scratch = scratch,
-                  .rest = data[0] + body_len,
-                  .rest_len = len - body_len,
-                  .total = from->total + len};
-    segment padded = pad(m, layout, &model);
+    size_t blocks = 0;
     for (size_t i = 0; i < count; i++) {
-        tails[i] = model.rest_len ? pool + 2 * block_len * i : tail_of(m, &model);
-        if (model.rest_len) {
-            for (size_t at = model.rest_len / 64 * 64; at < padded.blocks * block_len; at += 64) {
-                copy_bytes(tails[i] + at, padded.data + at, 64);
-            }
-            copy_short(tails[i], data[i] + body_len, model.rest_len);
+        uint8_t *tail = rest_len ? pool + 2 * block_len * i : pool;
+        if (rest_len || i == 0) {
+            blocks = pad(m, layout, tail, rest_len, total);
+            copy_short(tail, data[i] + body_len, rest_len);
         }
+        tails[i] = tail;
     }
-    quern_run_together(m->family, states, (const uint8_t **)tails, count, padded.blocks, block_len);
+    quern_run_together(m->family, states, tails, count, blocks, block_len);
 
     if (from->hmac) {
-        model = (lane){.scratch = scratch,
-                       .rest = states[0],
-                       .rest_len = out_len,
-                       .total = block_len + out_len};
-        padded = pad(m, layout, &model);
         for (size_t i = 0; i < count; i++) {
-            tails[i] = copy_bytes(pool + 2 * block_len * i, padded.data, block_len);
-            write_digest(m, layout, tails[i], states[i], out_len);
-            copy_bytes(states[i], &from->outer, m->state_len);
+            turn_outward(m, layout, from, states[i], pool + block_len * i);
+            tails[i] = pool + block_len * i;
         }
-        quern_run_together(m->family, states, (const uint8_t **)tails, count, 1, block_len);
+        quern_run_together(m->family, states, tails, count, 1, block_len);
     }
     for (size_t i = 0; i < count; i++) {
         write_digest(m, layout, out + i * out_len, states[i], out_len);
@@ -125,11 +138,13 @@ ALWAYS_INLINE void finish_in_step(const mode *m, md_layout layout, const stream 
     static const mode name##_mode = {.family = (id),                                               \
                                      .state_len = (size_t)(words) * (word_len),                    \
                                      .block_len = (size_t)16 * (word_len),                         \
-                                     .has_hmac = true,                                             \
                                      .gathers = true,                                              \
                                      .most_in_tail = (size_t)16 * (word_len) + 32,                 \
                                      .end = name##_end,                                            \
-                                     .finish_alike = name##_alike};                                \
+                                     .finish_alike = name##_alike,                                 \
+                                     .fewest_alike = 12,                                           \
+                                     .most_alike =                                                 \
+                                         SCRATCH_POOL / ((2 * 16 + (words)) * (word_len))};        \
     HOOK segment name##_end(lane *l) {                                                             \
         return md_end(&name##_mode, (md_layout){word_len, __VA_ARGS__}, l);                        \
     }                                                                                              \

@@ -1,4 +1,4 @@
-/* Buffering and HMAC for any hash that chains blocks. A mode supplies only its start and ending. */
+/* Buffering for any hash that chains blocks. A mode supplies only its start and ending. */
 #ifndef QUERN_HASH_MODE_H
 #define QUERN_HASH_MODE_H
 
@@ -13,7 +13,6 @@ typedef struct {
     size_t state_len;
     size_t block_len; /* 0: it differs between the algorithms, up to MAX_BLOCK */
     bool holds_last;  /* the last block is flagged, so a full one waits for more input */
-    bool has_hmac;    /* the ending may then run twice */
     /* Small updates wait in the buffer, for kernels that are dear to enter or that look ahead. */
     bool gathers;
     /* The ending can take this much input, so that a short message costs one kernel call. */
@@ -27,8 +26,9 @@ typedef struct {
     void (*finish_unbuffered)(const stream *from, uint8_t *out, const uint8_t *in, size_t len,
                               uint64_t total);
     /* Optional: a faster way for messages of one length, from a stream that has buffered nothing.
-     * It gets no more than MAX_LANES, nor than SCRATCH_POOL has room for. */
+     */
     finish_alike_fn *finish_alike;
+    size_t fewest_alike, most_alike; /* in one call, and no more than MAX_LANES */
 } mode;
 
 /* A finishing lane's scratch is its state, a spare block, then two blocks for padding. */
@@ -146,8 +146,6 @@ ALWAYS_INLINE void update_alone(const mode *m, stream *s, const uint8_t *in, siz
 
 /* Finishing, on a copy of the state */
 
-enum { HMAC_INNER = 1 };
-
 ALWAYS_INLINE segment next_finish(const mode *m, lane *l) {
     if (!l->step && l->rest_len > m->most_in_tail) {
         segment body = take_body(m, l);
@@ -155,25 +153,13 @@ ALWAYS_INLINE segment next_finish(const mode *m, lane *l) {
             return body;
         }
     }
-    for (;;) {
-        segment next = m->end(l);
-        l->step++;
-        if (next.blocks || !m->has_hmac || l->role != HMAC_INNER) {
-            return next;
-        }
-        /* The inner digest is always shorter than a block. */
-        copy_short(spare_of(m, l), l->out, l->out_len);
-        copy_bytes(l->state, &l->from->outer, m->state_len);
-        l->rest = spare_of(m, l);
-        l->rest_len = l->out_len;
-        l->total = block_len_of(m, l->from) + l->out_len;
-        l->step = 0;
-        l->role = 0;
-    }
+    segment next = m->end(l);
+    l->step++;
+    return next;
 }
 
 /* Leaves the state to the caller. */
-ALWAYS_INLINE void prepare_finish(const mode *m, lane *l, job j) {
+ALWAYS_INLINE void prepare_finish(lane *l, job j) {
     l->state = l->scratch;
     l->from = j.from;
     l->rest = j.in;
@@ -182,7 +168,7 @@ ALWAYS_INLINE void prepare_finish(const mode *m, lane *l, job j) {
     l->out = j.out;
     l->out_len = j.from->out_len;
     l->step = 0;
-    l->role = m->has_hmac && j.from->hmac ? HMAC_INNER : 0;
+    l->role = 0;
 }
 
 /* The first segment of a prepared lane that continues from its stream. If there is more input, the
@@ -221,7 +207,7 @@ ALWAYS_INLINE void finish_alone(const mode *m, job j) {
     _Alignas(64) uint8_t scratch[MAX_SCRATCH];
     lane l;
     l.scratch = scratch;
-    prepare_finish(m, &l, j);
+    prepare_finish(&l, j);
     run_to_end(m, &l, resume_finish(m, &l));
 }
 

@@ -77,6 +77,8 @@ static void init(stream *s, const quern_params *params) { start(s->state.wide, p
                                      .min_lane_len = 128,                                          \
                                      .end = name##_end,                                            \
                                      .finish_alike = name##_alike,                                 \
+                                     .fewest_alike = 7,                                            \
+                                     .most_alike = MAX_LANES,                                      \
                                      .finish_unbuffered = name##_unbuffered};                      \
     DEFINE_ENGINE(name, id, id##_END)
 

@@ -9,17 +9,29 @@ static const uint8_t zero_block[MAX_BLOCK];
 
 HOOK segment keccak_end(lane *l);
 static const mode keccak_mode = {
-    .family = FAMILY_KECCAK, .state_len = MAX_STATE, .has_hmac = true, .end = keccak_end};
+    .family = FAMILY_KECCAK, .state_len = MAX_STATE, .end = keccak_end};
+
+/* The tail holds `len` bytes, then zeros. */
+ALWAYS_INLINE segment pad(const lane *l, uint8_t *tail, size_t len) {
+    tail[len] = l->from->suffix;
+    tail[l->from->alg->info.block_len - 1] |= 0x80;
+    return (segment){tail, 1};
+}
 
 HOOK segment keccak_end(lane *l) {
     size_t rate = l->from->alg->info.block_len;
+    bool hmac = l->from->hmac;
     if (!l->step) {
-        uint8_t *tail = rest_in_tail(&keccak_mode, l);
-        tail[l->rest_len] = l->from->suffix;
-        tail[rate - 1] |= 0x80;
-        return (segment){tail, 1};
+        return pad(l, rest_in_tail(&keccak_mode, l), l->rest_len);
     }
-    size_t done = (l->step - 1) * rate;
+    if (hmac && l->step == 1) {
+        /* The inner digest is always shorter than a block. */
+        uint8_t *tail = zeroed_tail(&keccak_mode, l);
+        write_le(tail, l->state, 8, l->out_len);
+        copy_bytes(l->state, &l->from->outer, MAX_STATE);
+        return pad(l, tail, l->out_len);
+    }
+    size_t done = (l->step - 1 - hmac) * rate;
     size_t left = l->out_len - done;
     write_le(l->out + done, l->state, 8, min_size(left, rate));
     return left > rate ? (segment){zero_block, 1} : DONE;

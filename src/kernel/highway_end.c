@@ -120,20 +120,18 @@ ALWAYS_INLINE void output(const highway *h, size_t first, uint8_t *out, size_t w
 }
 
 KERNEL {
-    const highway_ending *const *endings = (const highway_ending *const *)states;
+    const highway_ending *ending = (const void *)states[0];
+    const uint8_t *starts[2] = {ending->start, ending->start};
     const size_t len = blocks;
     const size_t out_words = stride;
     highway h[WAYS];
-    FOR_WAYS (w) {
-        const uint8_t *starts[MESSAGES];
-        FOR_EACH (m, MESSAGES) {
-            starts[m] = endings[w * MESSAGES + m]->start;
-        }
-        if (LIKELY(endings[0]->start_is_key)) {
-            start_from_key(&h[w], starts);
-        } else {
-            load_highway(&h[w], starts);
-        }
+    if (LIKELY(ending->start_is_key)) {
+        start_from_key(h, starts);
+    } else {
+        load_highway(h, starts);
+    }
+    FOR_EACH (w, WAYS - 1) {
+        h[w + 1] = h[0];
     }
     size_t done = 0;
     for (; len - done >= 32; done += 32) {
@@ -156,9 +154,11 @@ KERNEL {
             update_with_own_words(&h[i % WAYS]);
         }
     }
-    FOR_WAYS (w) {
-        FOR_EACH (m, MESSAGES) {
-            output(&h[w], 4 * m, endings[w * MESSAGES + m]->out, out_words);
+    uint8_t *out = ending->out;
+    const size_t live = ending->live;
+    FOR_EACH (lane, WAYS * MESSAGES) {
+        if (lane == 0 || lane < live) {
+            output(&h[lane / MESSAGES], lane % MESSAGES * 4, out + 8 * out_words * lane, out_words);
         }
     }
 }

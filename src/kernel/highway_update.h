@@ -58,8 +58,7 @@ ALWAYS_INLINE void update(highway *h, const word *packet) {
 /* Native words, from one place or, for a 64-byte word, from two. */
 ALWAYS_INLINE void load_quad(word *to, const uint8_t *const *places, size_t offset) {
 #if LANE_BYTES == 64
-    const uint8_t *strips[4] = {places[0], places[0] + 16, places[1], places[1] + 16};
-    to[0] = load_strips(strips, 1, offset);
+    to[0] = load_halves(places[0] + offset, places[1] + offset);
 #else
     FOR_EACH (i, PARTS) {
         to[i] = load_word(places[0] + offset + i * sizeof(word));

@@ -177,6 +177,7 @@ kernel_family(shabal shabal 32 KERNELS
 
 kernel_family(siphash siphash 64 VARIANT 20 KERNELS
   portable 9 11
+  portable*2 13 20
   ssse3*2 30 32
   avx2*2 30 30
   avx512*2 24 32
@@ -190,6 +191,7 @@ kernel_family(siphash_end siphash 64 VARIANT 24 KERNELS
 
 kernel_family(siphash13 siphash 64 VARIANT 10 KERNELS
   portable 5 6
+  portable*2 8 11
   ssse3*2 16 18
   avx2*2 16 17
   avx512*2 14 18

@@ -72,11 +72,12 @@ enum { HIGHWAY_V0 = 0, HIGHWAY_V1 = 4, HIGHWAY_M0 = 8, HIGHWAY_M1 = 12, HIGHWAY_
  * length, which may be 0, stands for the blocks.
  *
  * For SipHash the stride is the whole message's length, and the result replaces word 0.
- * For HighwayHash the stride is the words of output, and this is the state: */
+ * For HighwayHash the stride is the words of output, and this is the one state: */
 typedef struct {
     const void *start;
-    bool start_is_key; /* and not a state; the same in all lanes */
-    uint8_t *out;
+    bool start_is_key; /* and not a state */
+    uint8_t *out;      /* the lanes' outputs follow each other */
+    size_t live;       /* lanes */
 } highway_ending;
 
 #endif

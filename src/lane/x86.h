@@ -87,6 +87,11 @@ ALWAYS_INLINE word odd_strips(word a, word b) {
     return (word)_mm512_shuffle_i32x4((native)a, (native)b, 0xdd);
 }
 
+ALWAYS_INLINE word load_halves(const uint8_t *low, const uint8_t *high) {
+    native x = _mm512_castsi256_si512(_mm256_loadu_si256((const void *)low));
+    return (word)_mm512_inserti64x4(x, _mm256_loadu_si256((const void *)high), 1);
+}
+
 /* Piece i of 32 bits becomes piece picks[i]. */
 ALWAYS_INLINE word pick_pieces(word x, word picks) { return X86_PAIR(permutexvar_epi32, picks, x); }
 ALWAYS_INLINE word widen_bytes(const uint8_t *bytes) {
