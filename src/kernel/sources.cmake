@@ -36,9 +36,9 @@ kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER ${all_avx512} CROWDED avx2*2 avx512
   armv8-sha 130 130
   armv8-sha*2 190 190)
 
-kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER ${all_avx512} LOOPED avx512*2 KERNELS
+kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER avx2-rows ${all_avx512} LOOPED avx512*2 KERNELS
   portable 495 800
-  avx2-ahead 355 500
+  avx2-rows 360 500
   sha-ni 130 170
   sha-ni*2 177 290
   ssse3 1030 1400
@@ -49,9 +49,9 @@ kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER ${all_avx512} LOOPED avx512*2 KER
   armv8-sha 130 130
   armv8-sha*2 200 200)
 
-kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER ${all_avx512} LOOPED avx512*2 KERNELS
+kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER avx2-rows ${all_avx512} LOOPED avx512*2 KERNELS
   portable 630 1000
-  avx2-ahead 465 650
+  avx2-rows 433 650
   avx512-ahead 425 630
   ssse3 1245 1800
   avx2 1215 1600

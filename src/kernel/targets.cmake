@@ -39,6 +39,7 @@ if(QUERN_VECTORS)
   kernel_target(avx512-256 ARCHS x86_64 BYTES 32 NEEDS AVX2 AVX512 FLAGS ${avx512})
   kernel_target(avx512 ARCHS x86_64 BYTES 64 NEEDS AVX2 AVX512 FLAGS ${avx512})
   kernel_target(avx2-ahead ARCHS x86_64 BYTES 32 NEEDS AVX2 BMI2 FLAGS -mavx2 ${bmi2} FILE ahead)
+  kernel_target(avx2-rows ARCHS x86_64 BYTES 32 NEEDS AVX2 BMI2 FLAGS -mavx2 ${bmi2} FILE rows)
   kernel_target(avx512-ahead ARCHS x86_64 BYTES 32 NEEDS AVX2 AVX512 BMI2 FLAGS ${avx512} ${bmi2}
                 FILE ahead)
   kernel_target(avx512-rows ARCHS x86_64 BYTES 64 NEEDS AVX2 AVX512 FLAGS ${avx512} FILE rows
@@ -70,7 +71,7 @@ set(kernel_rows "")
 # kernel_family(NAME SOURCE WORD_BITS [VARIANT n] [WORDS_A_LANE n]
 #               [IN_ORDER|SCHEDULED|CROWDED|LOOPED|UNFOLDED kernels...]...
 #               KERNELS TARGET[*WAYS] ZEN5_COST OTHER_COST ...)
-# The lists steer GCC, and each choice was timed:
+# The lists steer GCC, and SCHEDULED Clang too. Each choice was timed:
 #   IN_ORDER   keeps the source's order
 #   SCHEDULED  reorders to save registers
 #   CROWDED    allocates registers for a loop that needs them all
@@ -135,6 +136,8 @@ function(kernel_family family source bits)
       elseif(kernel IN_LIST arg_SCHEDULED)
         list(APPEND flags -fschedule-insns -fsched-pressure)
       endif()
+    elseif(kernel IN_LIST arg_SCHEDULED)
+      list(APPEND flags -mllvm -pre-RA-sched=list-burr)
     endif()
     set_property(SOURCE ${unit} PROPERTY COMPILE_OPTIONS ${flags})
     string(APPEND kernel_rows " \\\n    X(${id}, quern_${symbol}, \"${name}\", ${lanes}, "

@@ -78,6 +78,10 @@ ALWAYS_INLINE word zip_high32(word a, word b) { return X86_PAIR(unpackhi_epi32, 
 ALWAYS_INLINE word zip_low64(word a, word b) { return X86_PAIR(unpacklo_epi64, a, b); }
 ALWAYS_INLINE word zip_high64(word a, word b) { return X86_PAIR(unpackhi_epi64, a, b); }
 
+/* In each strip, the 16 bytes from `start` on of `low` followed by `high`. */
+#define slide_strips(low, high, start)                                                             \
+    ((word)X86(alignr_epi8)((native)(high), (native)(low), start))
+
 /* The even or odd strips of a, then those of b. */
 #if LANE_BYTES == 64
 ALWAYS_INLINE word even_strips(word a, word b) {

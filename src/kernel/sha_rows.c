@@ -1,0 +1,82 @@
+/* One SHA-2 stream. As in sha_ahead.c, vectors make the schedule, but a strip holds consecutive
+ * words of one block. That costs a short message far less where a vector rotation takes three
+ * steps. */
+#include "kernel/kernel.h"
+#include "kernel/sha_steps.h"
+#include "lane/transpose.h"
+
+enum { ROWS = 16 / STRIP_WORDS };
+
+/* The words that lie `back` before those of row i, in a ring of the last 16. */
+#define EARLIER(rows, i, back)                                                                     \
+    slide_strips((rows)[((i) + (16 - (back)) / STRIP_WORDS) % ROWS],                               \
+                 (rows)[((i) + (16 - (back)) / STRIP_WORDS + 1) % ROWS],                           \
+                 (16 - (back)) % STRIP_WORDS * WORD_BYTES)
+
+/* A row's later words depend on its first ones, so each pass gets NEAR more of them right. */
+ALWAYS_INLINE void extend_rows(word *rows, size_t i) {
+    word far = EARLIER(rows, i, FAR);
+    word middle = EARLIER(rows, i, MIDDLE);
+    word newest = rows[(i + ROWS - 1) % ROWS];
+    word row = newest;
+    FOR_EACH (pass, STRIP_WORDS / NEAR) {
+        word near = NEAR == STRIP_WORDS
+                        ? newest
+                        : slide_strips(newest, row, (STRIP_WORDS - NEAR) * WORD_BYTES);
+        row = schedule_word(rows[i], far, middle, near);
+    }
+    rows[i] = row;
+}
+
+ALWAYS_INLINE word with_constants(word row, size_t first, size_t i) {
+    const uint8_t *constants = (const uint8_t *)(sha2_constants + first);
+    return row + load_strips(&constants, 0, 16 * i);
+}
+
+/* 16 rounds of one strip's block. Given the rows, it also makes every block's next 16 inputs. */
+ALWAYS_INLINE void run_period(scalar *v, word *inputs, size_t strip, size_t first, word *rows) {
+    const scalar *mine =
+        in_memory((const scalar *)(inputs + first / STRIP_WORDS) + strip * STRIP_WORDS);
+    FOR_EACH (i, 16) {
+        size_t row = i / STRIP_WORDS;
+        ROUND(scalar, v, i, mine[row * LANES + i % STRIP_WORDS]);
+        if (rows && i % STRIP_WORDS == 0) {
+            extend_rows(rows, row);
+            inputs[first / STRIP_WORDS + ROWS + row] = with_constants(rows[row], first + 16, row);
+        }
+    }
+}
+
+KERNEL {
+    scalar *h = (void *)states[0];
+    for (size_t done = 0; done < blocks; done += STRIPS) {
+        word rows[ROWS];
+        word inputs[ROUNDS / STRIP_WORDS];
+        const size_t count = min_size(STRIPS, blocks - done);
+        const uint8_t *places[STRIPS];
+        FOR_EACH (strip, STRIPS) {
+            places[strip] = data[0] + (done + (strip < count ? strip : 0)) * stride;
+        }
+        scalar v[CHAIN_WORDS];
+        FOR_EACH (i, ROWS) {
+            rows[i] = swap_bytes(load_strips(places, 1, 16 * i));
+            inputs[i] = with_constants(rows[i], 0, i);
+        }
+        FOR_EACH (i, CHAIN_WORDS) {
+            v[i] = h[i];
+        }
+        size_t first = 0;
+        ROLLED for (; first != ROUNDS - 16; first += 16) { run_period(v, inputs, 0, first, rows); }
+        ROLLED for (size_t strip = 0; strip < count; strip++, first = 0) {
+            ROLLED do {
+                run_period(v, inputs, strip, first, NULL);
+                first += 16;
+            }
+            while (first != ROUNDS)
+                ;
+            FOR_EACH (i, CHAIN_WORDS) {
+                v[i] = h[i] += v[i];
+            }
+        }
+    }
+}
