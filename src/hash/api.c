@@ -99,21 +99,26 @@ static void run_batch(const stream *s, void *out, const quern_buf *in, size_t n)
     }
 }
 
-/* Compresses the blocks that `start` has gathered once, not once a message. */
-NOINLINE static void batch_after_gathered(const stream *start, void *out, const quern_buf *in,
-                                          size_t n) {
+void quern_compress_buffered(stream *s) {
+    size_t block_len = s->alg->info.block_len;
+    size_t blocks = s->buffered / block_len;
+    if (blocks) {
+        run_alone(s->alg->engine->family, &s->state, s->buffer, blocks, block_len);
+        s->buffered -= (uint32_t)(blocks * block_len);
+        copy_bytes(s->buffer, s->buffer + blocks * block_len, s->buffered);
+    }
+}
+
+NOINLINE void quern_batch_after_buffered(const stream *start, void *out, const quern_buf *in,
+                                         size_t n) {
     stream s = *start;
-    size_t block_len = s.alg->info.block_len;
-    size_t blocks = s.buffered / block_len;
-    run_alone(s.alg->engine->family, &s.state, s.buffer, blocks, block_len);
-    s.buffered -= (uint32_t)(blocks * block_len);
-    copy_bytes(s.buffer, start->buffer + blocks * block_len, s.buffered);
+    quern_compress_buffered(&s);
     run_batch(&s, out, in, n);
 }
 
 void quern_batch(const quern_ctx *start, void *out, const quern_buf *in, size_t n) {
     const stream *s = (const stream *)start;
-    (s->buffered > s->alg->info.block_len ? batch_after_gathered : run_batch)(s, out, in, n);
+    (s->buffered > s->alg->info.block_len ? quern_batch_after_buffered : run_batch)(s, out, in, n);
 }
 
 const quern_alg *quern_ctx_alg(const quern_ctx *ctx) { return ((const stream *)ctx)->alg; }

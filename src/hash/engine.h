@@ -31,6 +31,15 @@ ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *fin
     }
 }
 
+/* Whether a batch starts with a whole block, such as a key, that no message will end in. */
+ALWAYS_INLINE bool shares_a_block(const mode *m, const jobs *all) {
+    bool shares = all->start && all->start->buffered == stride_of(m, all);
+    for (size_t i = 0; shares && m->holds_last && i < all->count; i++) {
+        shares = all->in[i].len > 0;
+    }
+    return shares;
+}
+
 /* Does a batch's first messages for as long as they come in runs of one length. */
 ALWAYS_INLINE void finish_runs(const mode *m, family last, jobs *all) {
     if (kernel_for(last, ENDLESS)->info.lanes == 1) {
@@ -111,6 +120,10 @@ ALWAYS_INLINE void finish_runs(const mode *m, family last, jobs *all) {
         }                                                                                          \
     }                                                                                              \
     static void name##_finish_many(const jobs *all) {                                              \
+        if (shares_a_block(&name##_mode, all)) {                                                   \
+            quern_batch_after_buffered(all->start, all->out, all->in, all->count);                 \
+            return;                                                                                \
+        }                                                                                          \
         jobs rest;                                                                                 \
         if (name##_mode.finish_alike && all->count >= name##_mode.fewest_alike && all->start &&    \
             !all->start->buffered) {                                                               \

@@ -121,6 +121,11 @@ ALWAYS_INLINE void start_stream(stream *s, const quern_alg *alg, size_t out_len)
     s->suffix = 0;
 }
 
+/* Leaves less than a block in the buffer. If the mode holds its last block, input must follow. */
+void quern_compress_buffered(stream *s);
+/* A batch that does so once, and not for each message. */
+void quern_batch_after_buffered(const stream *start, void *out, const quern_buf *in, size_t n);
+
 extern HIDDEN const engine quern_md5_engine, quern_sha1_engine, quern_sha256_engine,
     quern_sha512_engine, quern_edonr256_engine, quern_edonr512_engine, quern_keccak_engine,
     quern_blake2b_engine, quern_blake2s_engine, quern_blake2bp_engine, quern_blake2sp_engine,

@@ -1,6 +1,7 @@
 #include <quern/zfs.h>
 
 #include "base/bytes.h"
+#include "hash/stream.h"
 #include "zfs/fletcher.h"
 
 enum { EDONR_DIGEST = 64, EDONR_BATCH = 64 };
@@ -46,6 +47,7 @@ static int init_edonr(quern_ctx *start, const uint8_t *salt) {
     quern_hash(edonr, prefix, salt, QUERN_ZFS_SALT_LEN);
     quern_hash(edonr, prefix + EDONR_DIGEST, prefix, EDONR_DIGEST);
     quern_update(start, prefix, sizeof prefix);
+    quern_compress_buffered((stream *)start);
     wipe_bytes(prefix, sizeof prefix);
     return 0;
 }
