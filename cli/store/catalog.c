@@ -27,6 +27,15 @@ uint64_t record_offset(const struct store *store, const struct record *record, u
     return offset < record->size ? offset : record->size;
 }
 
+const char *record_doubt(const struct record *record, uint64_t size, struct mtime mtime) {
+    if (record->failed) {
+        return "it failed its last scrub";
+    }
+    return size != record->size && mtime_unchanged(record->mtime, mtime)
+               ? "its size changed and its time did not"
+               : NULL;
+}
+
 static int64_t record_guard(const char *path, const struct record *record) {
     return guard_of(ARGS(GUARDED_COLUMNS(path, record)));
 }

@@ -30,6 +30,9 @@ uint64_t record_runs(const struct store *store, const struct record *record);
 /* The bytes before a block, which may be the one past the last. */
 uint64_t record_offset(const struct store *store, const struct record *record, uint64_t block);
 
+/* Why an edit that left this size and time deserves a second look, or NULL. */
+const char *record_doubt(const struct record *record, uint64_t size, struct mtime mtime);
+
 /* Lists records in byte order of their paths. Those behind it may change meanwhile. */
 struct catalog_cursor {
     struct store *store;

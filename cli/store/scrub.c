@@ -66,7 +66,9 @@ static void judge(struct scrub *scrub, const char *path, const struct record *re
     bool edited = comparison->written_to || is_plainly_edited(scrub, record, status);
     bool retimed = edited || !mtime_unchanged(record->mtime, mtime_of(status));
     if (edited || (retimed && comparison->bad.count > comparison->unread)) {
-        const char *cause = record->failed ? "it failed its last scrub" : NULL;
+        const char *cause = status
+                                ? record_doubt(record, (uint64_t)status->st_size, mtime_of(status))
+                                : record_doubt(record, record->size, record->mtime);
         findings_add(findings, FOUND_EDITED, path, &(struct details){.cause = cause});
     } else if (retimed && comparison->unread) {
         struct details details = details_of_blocks(scrub->store, record, &comparison->bad);

@@ -78,7 +78,7 @@ static void keep_record(struct seal *seal, const char *path, struct record *reco
         if (old.size == record->size && memcmp(old.digest, record->digest, SUM_LEN) == 0) {
             findings->counts[FOUND_TOUCHED]++;
         } else {
-            const char *cause = old.failed ? "it failed its last scrub" : NULL;
+            const char *cause = record_doubt(&old, record->size, record->mtime);
             findings_add(findings, FOUND_EDITED, path, &(struct details){.cause = cause});
         }
     }

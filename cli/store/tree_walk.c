@@ -117,8 +117,7 @@ static void revisit_files(struct merge *merge) {
  * its lock. The walk leaves the store out by number; this covers a file system that lists others.
  */
 static bool may_go_unseen(const struct tree *tree, const char *path) {
-    enum { MOST_FILES_FIT = 64 << 10 };
-    return tree->store.checksum.plan.block_len >= MOST_FILES_FIT && !store_has_side_suffix(path) &&
+    return !store_has_side_suffix(path) &&
            strcmp(last_component(path), last_component(tree->store_path)) != 0;
 }
 

@@ -1,13 +1,13 @@
 add_library(lib_harness STATIC harness.c cases.c paths.c)
 target_link_libraries(lib_harness PUBLIC test_support quern::static)
 
-add_executable(lib_test main.c answers.c contract.c counters.c cpu.c lengths.c memory.c)
+add_executable(lib_test main.c alike.c answers.c contract.c counters.c cpu.c lengths.c memory.c)
 target_link_libraries(lib_test PRIVATE lib_harness)
 target_include_directories(lib_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(lib_test PRIVATE ANSWERS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/answers")
 
 add_test(NAME lib.answers COMMAND lib_test known vectors monte-carlo bits counters)
-add_test(NAME lib.lengths COMMAND lib_test lengths backlog)
+add_test(NAME lib.lengths COMMAND lib_test lengths backlog runs pages)
 add_test(NAME lib.memory COMMAND lib_test guards alignment null)
 add_test(NAME lib.contract COMMAND lib_test parameters contract cpu)
 foreach(suite vectors lengths backlog guards)

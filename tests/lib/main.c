@@ -9,6 +9,8 @@ int main(int argc, char **argv) {
         {"bits", .per_algorithm = test_final_bits},
         {"lengths", .per_algorithm = test_lengths},
         {"backlog", .per_algorithm = test_backlog},
+        {"runs", .per_algorithm = test_runs_of_one_length},
+        {"pages", .per_algorithm = test_pages_apart},
         {"guards", .per_algorithm = test_guard_pages},
         {"alignment", .per_algorithm = test_alignment},
         {"null", .per_algorithm = test_null_pointers},

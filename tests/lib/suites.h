@@ -3,6 +3,10 @@
 
 #include <quern/quern.h>
 
+/* alike.c */
+void test_runs_of_one_length(const quern_alg *alg);
+void test_pages_apart(const quern_alg *alg);
+
 /* answers.c */
 void test_known_answers(const quern_alg *alg);
 void test_vectors(const quern_alg *alg);

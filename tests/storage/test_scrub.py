@@ -153,6 +153,27 @@ def test_unreadable_folder_hides_only_its_own_files(lab):
     assert found == {**dict.fromkeys(["a", "a/b/c", "a/d", "e/f"], "unreadable"), "a0": "missing"}
 
 
+@pytest.mark.parametrize("sealed_size", [100, 3 * BLOCK])
+@pytest.mark.parametrize("size", [0, 99, 101, BLOCK + 1, 9 * BLOCK])
+def test_another_size_is_an_edit_and_the_same_time_is_pointed_out(lab, sealed_size, size):
+    same_time, new_time = lab.sealed(a=sealed_size, b=sealed_size)
+    for file in same_time, new_time:
+        os.truncate(file, size)
+    set_time(same_time, SEALED_AT)
+    for outcome in lab.scrub(), lab.seal():
+        assert outcome.code == 0 and outcome.records[:-1] == [
+            {"path": "a", "status": "edited", "cause": "its size changed and its time did not"},
+            {"path": "b", "status": "edited"},
+        ]
+
+
+@pytest.mark.parametrize("fault", [{"EIO": 512}, {"END": 0}, {"END": 512}])
+def test_file_of_one_block_that_cannot_be_read_whole(lab, fault):
+    (file,) = lab.sealed(f=BLOCK)
+    outcome = lab.scrub(fault={"FILE": file, **fault})
+    assert (outcome.code, outcome.found) == (1, {"f": "unreadable"})
+
+
 def test_read_errors_have_ranges_and_hide_no_damage(lab):
     (file,) = lab.sealed(f=10 * BLOCK)
     fault = {"FILE": file, "EIO": 3 * BLOCK + 512}
@@ -168,15 +189,16 @@ def test_early_end_is_no_pass(lab, end):
     assert lab.scrub(fault={"FILE": file, "END": end}).found == {"f": "unreadable"}
 
 
+@pytest.mark.parametrize("size", [BLOCK, 10 * BLOCK])
 @pytest.mark.parametrize(
     "meddle, status",
-    [(lambda f: flip(f, 9 * BLOCK), "edited"), (lambda f: f.chmod(0o640), "damaged")],
+    [(lambda f: flip(f, f.stat().st_size - 1), "edited"), (lambda f: f.chmod(0o640), "damaged")],
 )
-def test_change_during_the_scrub(lab, meddle, status):
-    (file,) = lab.sealed(f=10 * BLOCK)
+def test_change_during_the_scrub(lab, size, meddle, status):
+    (file,) = lab.sealed(f=size)
     if status == "damaged":
         rot(file, 0)
-    process = lab.start_stopped("scrub", "--json", lab.dir, fault={"FILE": file, "STOP": BLOCK})
+    process = lab.start_stopped("scrub", "--json", lab.dir, fault={"FILE": file, "STOP": 512})
     meddle(file)
     assert lab.finish(process).found == {"f": status}
 
@@ -195,7 +217,8 @@ def test_read_only_store(lab):
 
 def test_percent_goes_round_the_oldest_parts(lab):
     run = 128 * BLOCK
-    big, *small = lab.sealed(big=4 * run, **{f"s{i:03}": BLOCK for i in range(128)})
+    (big,) = lab.sealed(big=4 * run)
+    small = lab.sealed(**{f"s{i:03}": BLOCK for i in range(128)})
     first = lab.scrub("--percent", 20)
     assert (first.code, first.summary["bytes_read"]) == (0, run)
     rot(big, 5, run + 5, 3 * run + 5)

@@ -105,9 +105,10 @@ def test_unreadable_files_keep_their_records(lab):
     assert lab.scrub().found == {"locked": "edited"}
 
 
-def test_read_error_records_nothing(lab):
-    file = write(lab.dir / "f", noise(300 * BLOCK))
-    outcome = lab.seal(fault={"FILE": file, "EIO": 200 * BLOCK})
+@pytest.mark.parametrize("size", [BLOCK, 300 * BLOCK])
+def test_read_error_records_nothing(lab, size):
+    file = write(lab.dir / "f", noise(size))
+    outcome = lab.seal(fault={"FILE": file, "EIO": size * 3 // 4})
     assert (outcome.code, outcome.found) == (1, {"f": "unreadable"})
     assert sql(lab.store, "SELECT 1 FROM files UNION ALL SELECT 1 FROM runs") == []
 
@@ -123,6 +124,27 @@ def test_file_written_during_the_seal_is_not_recorded(lab, keep_time):
     assert (outcome.code, outcome.found) == (1, {"f": "busy"})
     assert lab.scrub().found == {"f": "new"}
     assert lab.seal().code == 0 and lab.scrub().summary["intact"] == 1
+
+
+@pytest.mark.parametrize("keep_time", [False, True])
+def test_file_of_one_block_is_read_again_after_a_write(lab, keep_time):
+    file = write(lab.dir / "f", noise(BLOCK))
+    time.sleep(0.02)
+    fault = {"FILE": file, "STOP": BLOCK // 2}
+    process = lab.start_stopped("seal", "--json", "--block-size", BLOCK, lab.dir, fault=fault)
+    (rot if keep_time else flip)(file, 0, BLOCK - 1)
+    assert lab.finish(process).summary["new"] == 1
+    assert lab.scrub().summary["intact"] == 1
+
+
+@pytest.mark.parametrize("options", ["-j 1", "-j 4", "--disk hdd"])
+def test_new_files_of_every_size_are_recorded_once(lab, options):
+    sizes = [0, 1, BLOCK, BLOCK + 1, 3 * BLOCK] * 300
+    for index, size in enumerate(sizes):
+        write(lab.dir / f"{index // 50}/{index}", noise(size, index))
+    summary = lab.seal(*options.split()).summary
+    assert (summary["new"], summary["bytes_read"]) == (len(sizes), sum(sizes))
+    assert lab.scrub("--strict", *options.split()).summary["intact"] == len(sizes)
 
 
 def test_file_mapped_for_writing_is_not_recorded(lab):
