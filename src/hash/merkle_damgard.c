@@ -114,6 +114,8 @@ ALWAYS_INLINE void finish_in_step(const mode *m, md_layout layout, const stream 
         uint8_t *tail = rest_len ? pool + 2 * block_len * i : pool;
         if (rest_len || i == 0) {
             blocks = pad(m, layout, tail, rest_len, total);
+        }
+        if (rest_len) {
             copy_short(tail, data[i] + body_len, rest_len);
         }
         tails[i] = tail;

@@ -74,7 +74,7 @@ static void init(stream *s, const quern_params *params) { start(s->state.wide, p
                                      .state_len = sizeof(uint64_t) * SIPHASH_WORDS,                \
                                      .block_len = 8,                                               \
                                      .gathers = true,                                              \
-                                     .min_lane_len = 128,                                          \
+                                     .min_lane_len = 256,                                          \
                                      .end = name##_end,                                            \
                                      .finish_alike = name##_alike,                                 \
                                      .fewest_alike = 7,                                            \

@@ -33,12 +33,12 @@ typedef scalar word;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is declared here
 #define FOR_EACH(i, count) UNROLLED for (size_t i = 0, i##_end = (count); i < i##_end; i++)
-/* A loop that stays one. Input that streams through the L2 cache evicts code too, so a kernel of
- * over a thousand or so instructions a block runs up to a third slower on input from further away.
- */
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is declared here
+/* A loop of one or more turns that stays a loop. Input that streams through the L2 cache seems to
+ * evict code too: on it, kernels of thousands of instructions a block lose up to a third. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared here
 #define FOR_EACH_ROLLED(i, count)                                                                  \
     ROLLED for (size_t i = 0, i##_more = 1; i##_more; i##_more = ++i < (count))
+// NOLINTEND(bugprone-macro-parentheses)
 #define FOR_WAYS(w) FOR_EACH (w, WAYS)
 
 /* In one instruction; GCC would split a memcpy of 32 bytes and join the halves on the stack. */
