@@ -21,13 +21,19 @@ ALWAYS_INLINE bool gains_from_lanes(const mode *m, const jobs *all) {
 typedef void finish_fn(const stream *from, uint8_t *out, const uint8_t *in, size_t len);
 
 ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *finish) {
+    const stream *start = all->start;
+    if (m->finish_unbuffered && start && !start->buffered) {
+        const size_t out_len = start->out_len;
+        uint8_t *out = all->out;
+        for (const quern_buf *in = all->in, *end = in + all->count; in < end;
+             in++, out += out_len) {
+            m->finish_unbuffered(start, out, in->data, in->len, start->total + in->len);
+        }
+        return;
+    }
     for (size_t i = 0; i < all->count; i++) {
         job j = finishing_job(all, i);
-        if (m->finish_unbuffered && !j.from->buffered) {
-            m->finish_unbuffered(j.from, j.out, j.in, j.len, j.from->total + j.len);
-        } else {
-            finish(j.from, j.out, j.in, j.len);
-        }
+        finish(j.from, j.out, j.in, j.len);
     }
 }
 
