@@ -104,9 +104,6 @@ static enum verdict read_blocks(struct worker *worker, struct task *task, struct
                                 bool wait) {
     const struct block_plan *plan = task->job.blocks;
     size_t per_read = min_size(BATCH_ITEMS, max_size(1, BLOCK_READ / plan->block_len));
-    if (task->job.refuse_writers && system_has_writers(source->fd)) {
-        return GIVE_UP;
-    }
     if (wait && task->size > BLOCK_READ) {
         system_read_far_ahead(source->fd);
     }
@@ -219,6 +216,12 @@ static void visit_group(struct worker *worker, struct visit *first, const struct
     for (struct visit *visit = first; visit < end; visit++) {
         if (visit->verdict == BATCHED) {
             visit->verdict = stat_before(worker, visit);
+        }
+    }
+    for (struct visit *visit = first; visit < end; visit++) {
+        if (visit->verdict == BATCHED && visit->task->job.refuse_writers &&
+            system_has_writers(visit->source.fd)) {
+            visit->verdict = GIVE_UP;
         }
     }
     for (struct visit *visit = first; visit < end; visit++) {
