@@ -99,26 +99,11 @@ ALWAYS_INLINE void load_column(word *to, const uint8_t *const *places, size_t of
     transpose_in_strips(to, rows);
 }
 
-/* A state's size is a multiple of 16 bytes. It moves in strips, since that is how other code
+/* A state's size is a multiple of 16 bytes. It is loaded in strips, since that is how other code
  * writes it, and a wider load would wait for those stores to retire. */
 ALWAYS_INLINE void load_state(word *to, uint8_t *const *states, size_t count) {
     FOR_EACH (i, count / STRIP_WORDS) {
         load_column(to + i * STRIP_WORDS, (const uint8_t *const *)states, 16 * i);
-    }
-}
-
-ALWAYS_INLINE void store_state(uint8_t *const *states, const word *from, size_t count) {
-    /* A copy, or each store might change the pointers for all that the compiler knows. */
-    uint8_t *places[LANES];
-    FOR_EACH (i, LANES) {
-        places[i] = states[i];
-    }
-    FOR_EACH (i, count / STRIP_WORDS) {
-        word rows[STRIP_WORDS];
-        transpose_in_strips(rows, from + i * STRIP_WORDS);
-        FOR_EACH (r, STRIP_WORDS) {
-            store_strips(places + r, STRIP_WORDS, 16 * i, rows[r]);
-        }
     }
 }
 
@@ -140,15 +125,27 @@ ALWAYS_INLINE void store_square(uint8_t *const *places, size_t offset, const wor
     }
 }
 
-/* Writes `count` little-endian words, a multiple of 16 bytes, to each place. */
-ALWAYS_INLINE void store_le(uint8_t *const *places, const word *from, size_t count) {
-    if (count % LANES) {
-        store_state(places, from, count);
-        return;
+ALWAYS_INLINE void store_state(uint8_t *const *states, const word *from, size_t count) {
+    /* A copy, or each store might change the pointers for all that the compiler knows. */
+    uint8_t *places[LANES];
+    FOR_EACH (i, LANES) {
+        places[i] = states[i];
     }
     FOR_EACH (i, count / LANES) {
         store_square(places, i * LANE_BYTES, from + i * LANES);
     }
+    FOR_EACH (i, count % LANES / STRIP_WORDS) {
+        size_t done = count / LANES * LANES + i * STRIP_WORDS;
+        word rows[STRIP_WORDS];
+        transpose_in_strips(rows, from + done);
+        FOR_EACH (r, STRIP_WORDS) {
+            store_strips(places + r, STRIP_WORDS, done * WORD_BYTES, rows[r]);
+        }
+    }
+}
+
+ALWAYS_INLINE void store_le(uint8_t *const *places, const word *from, size_t count) {
+    store_state(places, from, count);
 }
 
 /* Reads `count` little-endian words from each place, and no byte beyond them. */
