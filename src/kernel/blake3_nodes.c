@@ -26,6 +26,8 @@ ALWAYS_INLINE void load_keys(word *h, const blake3_queue *queue, size_t first) {
 /* The widest transposition takes long enough to hold up the rounds, unless it runs among them. */
 enum { LOADS_AHEAD = LANE_BYTES == 64 && WAYS == 1 };
 
+_Static_assert(2 * LANES * WAYS <= BLAKE3_QUEUE_LEN, "the queue has room for idle lanes");
+
 KERNEL {
     const blake3_queue *queue = (const void *)states[0];
     /* Far from a parent there may be no page, and looking for one is slow. */
