@@ -47,7 +47,7 @@ bool disk_kind_parse(const char *text, enum disk_kind *kind) {
 }
 
 struct pipeline *pipeline_open(const struct pipeline_options *options) {
-    struct pipeline *pipeline = must_allocate(sizeof *pipeline);
+    struct pipeline *pipeline = must_have(aligned_alloc(CACHE_LINE, sizeof *pipeline));
     *pipeline =
         (struct pipeline){.options = *options, .sequential = options->disk == DISK_SPINNING};
     pipeline->own = must_have(worker_create(pipeline));
@@ -151,6 +151,7 @@ static void deliver(struct pipeline *pipeline, struct task *task) {
 
 static void deliver_settled(struct pipeline *pipeline) {
     for (struct task *task; (task = pipeline->oldest) && task->state != TASK_PENDING;) {
+        task_prefetch(task->next);
         deliver(pipeline, task);
         pipeline->oldest = task->next;
         pipeline->footprint -= task->footprint;
@@ -221,6 +222,20 @@ static struct task *create_task(struct pipeline *pipeline, const struct job *job
     return must_have(task);
 }
 
+/* Offers the staged tasks, and helps until few wait: they would fall out of the cache. */
+static void hand_over(struct pipeline *pipeline) {
+    for (bool helped = true; helped;) {
+        pthread_mutex_lock(&pipeline->lock);
+        offer_staged(pipeline);
+        crew_recruit(pipeline);
+        helped =
+            pipeline->unclaimed.count > (size_t)BACKLOG_A_THREAD * (pipeline->helper_count + 1) &&
+            !pipeline->sequential && worker_step(pipeline->own);
+        pthread_mutex_unlock(&pipeline->lock);
+        deliver_settled(pipeline);
+    }
+}
+
 static void enqueue(struct pipeline *pipeline, struct task *task, enum task_state state) {
     bool is_long = task->size >= BUFFER_LEN / 2;
     atomic_init(&task->state, state);
@@ -231,15 +246,7 @@ static void enqueue(struct pipeline *pipeline, struct task *task, enum task_stat
         queue_push(&pipeline->staged, task);
     }
     if (pipeline->staged.count >= STAGED_TASKS || is_long) {
-        pthread_mutex_lock(&pipeline->lock);
-        offer_staged(pipeline);
-        crew_recruit(pipeline);
-        /* Tasks that nobody has looked at tell nothing about sizes, and fall out of the cache. */
-        while (pipeline->unclaimed.count > BACKLOG_A_THREAD * (pipeline->helper_count + 1) &&
-               !pipeline->sequential && worker_step(pipeline->own)) {
-        }
-        pthread_mutex_unlock(&pipeline->lock);
-        deliver_settled(pipeline);
+        hand_over(pipeline);
     }
     if (pipeline->footprint > WINDOW_BYTES) {
         shrink_window(pipeline, WINDOW_BYTES - WINDOW_BYTES / 32);

@@ -4,16 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_one_tree_hash(const struct job *job) {
-    return job->blocks ? job->blocks->start && start_has_subtrees(job->blocks->start)
-                       : job->start_count == 1 && start_has_subtrees(job->starts[0]);
-}
-
 size_t batch_target(const struct job *job) {
     enum { WITHIN_CACHE = 512 << 10 };
     if (!job->blocks) {
         /* Other hashes need many files at once to fill their lanes. */
-        return is_one_tree_hash(job) ? WITHIN_CACHE : BUFFER_LEN;
+        return job_is_tree_hash(job) ? WITHIN_CACHE : BUFFER_LEN;
     }
     size_t block_len = job->blocks->block_len;
     size_t blocks = max_size(job_lanes(job, SIZE_MAX), WITHIN_CACHE / block_len);
@@ -94,7 +89,7 @@ static void sort_items(struct worker *worker) {
         alike &= method(item->job, 0) == method(worker->items->job, 0);
     }
     /* A tree hash fills its lanes in any order. */
-    if (worker->item_count > 1 && !(alike && is_one_tree_hash(worker->items->job))) {
+    if (worker->item_count > 1 && !(alike && job_is_tree_hash(worker->items->job))) {
         qsort(worker->items, worker->item_count, sizeof *worker->items, compare_items);
     }
 }

@@ -20,9 +20,10 @@
 #include <stdatomic.h>
 
 enum {
+    CACHE_LINE = 64,
     BUFFER_LEN = 2 << 20, /* a worker's, unless blocks need more */
     /* Lanes that lie a power of two apart compete for cache sets, so this goes between them. */
-    STAGGER = 5 * 64,
+    STAGGER = 5 * CACHE_LINE,
     MAX_LANES = 64,
     BATCH_ITEMS = 1024,
     GROUP_FILES = 16 /* small ones, open at once in a worker */
@@ -110,8 +111,9 @@ struct pipeline {
     /* Reads have been missing the cache on a spinning disk, so workers take no new task. */
     atomic_bool sequential;
 
-    /* The submitting thread's own. */
-    struct task *oldest, *newest;
+    /* The submitting thread's own. Each of these parts has its own cache lines. */
+    _Alignas(CACHE_LINE) struct task *oldest;
+    struct task *newest;
     size_t footprint;
     struct task_queue staged; /* not yet offered to the workers */
     uint64_t files;
@@ -119,7 +121,7 @@ struct pipeline {
     bool shows_progress, shares_terminal, draining;
     struct worker *own;
 
-    pthread_mutex_t lock; /* guards the rest */
+    _Alignas(CACHE_LINE) pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t helper_wake, submitter_wake;
     struct task_queue unclaimed;
     struct stream_pool pool;
@@ -152,6 +154,13 @@ static inline struct task *queue_pop(struct task_queue *queue) {
     return task;
 }
 
+/* Tasks pass between cores. This asks for the lines that a small file's task takes up. */
+static inline void task_prefetch(const struct task *task) {
+    for (size_t line = 0; task && line < 6; line++) {
+        __builtin_prefetch((const char *)task + line * CACHE_LINE);
+    }
+}
+
 static inline void task_settle(struct task *task, enum task_state state) {
     atomic_store_explicit(&task->state, state, memory_order_release);
 }
@@ -172,6 +181,8 @@ bool task_glance(struct task *task, const struct stat *status);
 /* The lanes of the widest kernel that would run on that many of the job's messages. */
 size_t job_lanes(const struct job *job, size_t messages);
 bool start_has_subtrees(const quern_ctx *start);
+/* Whether that is the job's only hash. */
+bool job_is_tree_hash(const struct job *job);
 size_t plan_digest_len(const struct block_plan *plan);
 /* Stores the digests of finished contexts, or the contexts themselves. */
 void task_finish(struct task *task, const quern_ctx *contexts);
@@ -214,7 +225,8 @@ bool gather_finish(struct worker *worker);
 /* streams.c: all locked. */
 
 void streams_admit(struct pipeline *pipeline, struct task *task);
-/* Whether a file is so large that it should not wait for the small ones. */
+/* Whether a large file should not wait for the small ones: it is huge, or it gains nothing from
+ * company and would only hold up the output. */
 bool streams_urgent(const struct pipeline *pipeline);
 bool streams_want_help(const struct pipeline *pipeline);
 bool streams_step(struct worker *worker);

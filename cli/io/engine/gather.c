@@ -137,9 +137,12 @@ static enum verdict size_up(struct worker *worker, struct task *task, const stru
     task->size = (uint64_t)status->st_size;
     task->device = status->st_dev;
     task_count(worker, task, task->size);
-    /* A batch cannot fill the widest kernels with files near the limit. */
+    /* A batch cannot fill the widest kernels with files near the limit. A tree hash needs no other
+     * file to fill them. */
     bool small = task->size <= SMALL_FILE / 2 ||
-                 (task->size <= SMALL_FILE && job_lanes(&task->job, SIZE_MAX) < MAX_LANES);
+                 (job_is_tree_hash(&task->job)
+                      ? task->size <= batch_target(&task->job)
+                      : task->size <= SMALL_FILE && job_lanes(&task->job, SIZE_MAX) < MAX_LANES);
     return small && !task->job.keep_contexts ? BATCHED : LARGE;
 }
 
@@ -288,6 +291,7 @@ static void gather_all(struct worker *worker, struct task_queue tasks, bool wait
 static struct task_queue claim(struct task_queue *from, size_t most) {
     struct task_queue tasks = {0};
     for (uint64_t bytes = 0; from->first && tasks.count < most && bytes < CLAIM_BYTES;) {
+        task_prefetch(from->first);
         bytes += from->first->size;
         queue_push(&tasks, queue_pop(from));
     }

@@ -83,8 +83,10 @@ static void take(struct stream_pool *pool, struct pick pick) {
 }
 
 bool streams_urgent(const struct pipeline *pipeline) {
-    return pipeline->pool.in_turns == 0 && pipeline->threads > 1 &&
-           peek(&pipeline->pool).remaining >= URGENT_BYTES;
+    const struct stream_pool *pool = &pipeline->pool;
+    struct pick next = peek(pool);
+    return spread_has_work(pool->spread) || (next.task && job_is_tree_hash(&next.task->job)) ||
+           (pool->in_turns == 0 && pipeline->threads > 1 && next.remaining >= URGENT_BYTES);
 }
 
 bool streams_want_help(const struct pipeline *pipeline) {
@@ -164,7 +166,9 @@ static bool share_out(struct pipeline *pipeline, struct stream *stream) {
     if (pipeline->threads < 2 || stream->reader) {
         return false;
     }
-    if (remaining > pool->remaining / pipeline->threads && spread_begin(pipeline, stream)) {
+    bool outlasts_the_rest = remaining > pool->remaining / pipeline->threads &&
+                             (remaining >= URGENT_BYTES || !pipeline->unclaimed.first);
+    if (outlasts_the_rest && spread_begin(pipeline, stream)) {
         return true;
     }
     if (remaining >= BYTES_WORTH_A_READER && !pipeline->unclaimed.first && !pipeline->sequential &&

@@ -103,6 +103,11 @@ bool start_has_subtrees(const quern_ctx *start) {
     return quern_alg_describe(quern_ctx_alg(start))->flags & QUERN_ALG_SUBTREES;
 }
 
+bool job_is_tree_hash(const struct job *job) {
+    return job->blocks ? job->blocks->start && start_has_subtrees(job->blocks->start)
+                       : job->start_count == 1 && start_has_subtrees(job->starts[0]);
+}
+
 /* A tree hash fills its lanes from one long message. */
 static size_t start_lanes(const quern_ctx *start, size_t messages) {
     return start_has_subtrees(start) ? 1 : quern_kernel_for(quern_ctx_alg(start), messages)->lanes;
