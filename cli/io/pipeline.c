@@ -14,7 +14,7 @@ enum {
     /* A wide window finds large files early, and keeps the threads busy behind a slow one. */
     WINDOW_BYTES = 24 << 20,
     STAGED_TASKS = 64,
-    BACKLOG_A_THREAD = 256,
+    BACKLOG_A_THREAD = 512,
     /* The system's read-ahead starts afresh in each part, and the window holds its digests. */
     PART_BYTES = 8 << 20,
     PART_BLOCKS = 4096,
@@ -86,7 +86,7 @@ void deliver_blocks(struct pipeline *pipeline, struct task *task, uint64_t offse
     size_t block_len = task->job.blocks->block_len;
     struct block_run run = {.path = task->job.path,
                             .payload = (void *)task->job.payload,
-                            .before = &task->file->before,
+                            .before = &pipeline->before,
                             .first = offset / block_len,
                             .count = (size_t)((bytes + block_len - 1) / block_len),
                             .bytes = bytes,
@@ -111,7 +111,7 @@ static void deliver_part(struct pipeline *pipeline, struct task *task) {
     /* The worker found the file as it was submitted. */
     if (!file->begun) {
         file->begun = true;
-        file->before = file->after = file->submitted;
+        pipeline->before = pipeline->after = file->submitted;
     }
     file->error = task->error;
     if (!task->error) {
@@ -135,8 +135,8 @@ static void deliver(struct pipeline *pipeline, struct task *task) {
                                 .opened = file ? file->begun : task->opened,
                                 .size = file ? file->reached : task->size};
     if (file && file->begun) {
-        result.before = &file->before;
-        result.after = &file->after;
+        result.before = &pipeline->before;
+        result.after = &pipeline->after;
         result.changed = file->changed;
     } else if (!result.error && task->job.keep_contexts) {
         result.contexts = (const void *)task->output;

@@ -26,7 +26,7 @@
 
 /* clang-format off */
 static const char schema[] =
-    "PRAGMA page_size = 4096; PRAGMA journal_mode = OFF; BEGIN;"
+    "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; BEGIN;"
     "PRAGMA application_id = " TEXT_OF(APPLICATION_ID) ";"
     "PRAGMA user_version = " TEXT_OF(FORMAT_VERSION) ";"
     "CREATE TABLE seal(algorithm TEXT, salt BLOB, block_size INTEGER, next_id INTEGER,"
@@ -180,6 +180,16 @@ static void read_header(struct store *store) {
     db_stop(row);
 }
 
+/* SQLite takes the missing end of a page for zeros. */
+static void check_length(struct db *db, const char *path) {
+    int64_t len =
+        db_number(db, "PRAGMA page_count", NULL) * db_number(db, "PRAGMA page_size", NULL);
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size < len) {
+        db_damaged(db, "it is cut short");
+    }
+}
+
 void store_open(struct store *store, const char *path) {
     *store = (struct store){0};
     if (stat(path, &store->identity) != 0) {
@@ -195,6 +205,7 @@ void store_open(struct store *store, const char *path) {
     /* The lock is taken before it is made permanent, or two runs could each hold half of it. */
     db_script(db, db_is_writable(db) ? "BEGIN EXCLUSIVE" : "BEGIN");
     check_version(db);
+    check_length(db, path);
     db_script(db, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = OFF;"
                   "PRAGMA cell_size_check = ON; PRAGMA cache_size = -1024");
     read_header(store);

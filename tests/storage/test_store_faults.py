@@ -191,7 +191,7 @@ def test_altered_store_is_refused(lab, statement, cause):
     assert_refused(lab, cause)
 
 
-@pytest.mark.parametrize("keep", [0, 50, 4096, -4096])
+@pytest.mark.parametrize("keep", [0, 50, 4096, -4096, -1])
 def test_truncated_store_is_refused(lab, keep):
     lab.sealed(a=10, b=3 * BLOCK)
     lab.store.write_bytes(lab.store.read_bytes()[:keep])

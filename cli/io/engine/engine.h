@@ -57,7 +57,7 @@ struct task {
  * which a glance, having no other part, also writes. */
 struct block_file {
     struct task *last_part;
-    struct stat submitted, before, after;
+    struct stat submitted;
     bool begun, changed;
     int error;
     uint64_t reached;
@@ -117,6 +117,7 @@ struct pipeline {
     size_t footprint;
     struct task_queue staged; /* not yet offered to the workers */
     uint64_t files;
+    struct stat before, after; /* of the block job being delivered, once it has begun */
     unsigned cached_streak;
     bool shows_progress, shares_terminal, draining;
     struct worker *own;

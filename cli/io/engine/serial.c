@@ -143,7 +143,7 @@ static int read_part(struct pipeline *pipeline, struct task *task, struct source
     struct block_file *file = task->file;
     if (!file->begun) {
         file->begun = true;
-        file->before = file->after = source->status;
+        pipeline->before = pipeline->after = source->status;
         file->changed = file->submitted.st_mode != 0 && !task->job.glance &&
                         !same_version(&file->submitted, &source->status);
     }
@@ -165,13 +165,13 @@ static int read_part(struct pipeline *pipeline, struct task *task, struct source
     }
     free(digests);
     if (source->regular) {
-        if (fstat(source->fd, &file->after) != 0 && !error) {
+        if (fstat(source->fd, &pipeline->after) != 0 && !error) {
             error = errno;
         }
-        file->changed |= !same_version(&file->before, &file->after);
+        file->changed |= !same_version(&pipeline->before, &pipeline->after);
     }
-    bool cut_short =
-        (source->offset < end && !task->to_end) || file->after.st_size < file->before.st_size;
+    bool cut_short = (source->offset < end && !task->to_end) ||
+                     pipeline->after.st_size < pipeline->before.st_size;
     return !error && cut_short ? READ_SHRANK : error;
 }
 
