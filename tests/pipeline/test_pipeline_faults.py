@@ -160,9 +160,10 @@ def test_blocks(faulty, tree, block, pad, flags, faults):
         text for name, data in inputs for text in block_lines(name, data, block, pad)]
 
 
-@pytest.mark.parametrize("first, count", [(3, None), (0, 1), (5, 70), (79, 1), (79, 2), (99, 4)])
+@pytest.mark.parametrize("first, count",
+                         [(3, None), (0, 1), (5, 270), (319, 1), (319, 2), (399, 4)])
 def test_a_range_of_blocks(faulty, tmp_path, first, count):
-    data = write(tmp_path / "f", 5 * MIB + 9).read_bytes()
+    data = write(tmp_path / "f", 20 * MIB + 9).read_bytes()
     result = faulty({}, "-b", 64 * KIB, "-f", first, "-n", count or 0, "f", cwd=tmp_path,
                     program="faulty_blocks")
     assert result.stdout == "".join(block_lines("f", data, 64 * KIB, 0, first, count))
