@@ -119,6 +119,12 @@ KERNEL {
             KEEP_IN_MEMORY(key);
         }
         FOR_TURNS (turn, ROUNDS / 4 / SUBKEYS_A_TURN) {
+            if (!LOOPS &&
+                N == 16) { /* Or GCC spills the working words to keep these in registers. */
+                KEEP_IN_MEMORY(key);
+                KEEP_IN_MEMORY(block);
+                KEEP_IN_MEMORY(tweak);
+            }
             FOR_EACH (later, SUBKEYS_A_TURN) {
                 FOR_WAYS (w) {
                     add_subkey(v[w], key[w], tweak[w], SUBKEYS_A_TURN * turn, later);

@@ -61,13 +61,14 @@ kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER avx2-rows ${all_avx512} LOOPED av
   neon 2500 2500
   armv8-sha512 300 300)
 
-kernel_family(keccak keccak 64 IN_ORDER ${all_avx512} LOOPED avx512 KERNELS
+kernel_family(keccak keccak 64 IN_ORDER ${all_avx512} LOOPED avx512
+              CROWDED avx512-128 avx512-256 KERNELS
   portable 950 1500
   bmi2 825 1200
   ssse3 1350 2300
   avx2 1395 1900
-  avx512-128 765 850
-  avx512-256 765 870
+  avx512-128 750 850
+  avx512-256 755 870
   avx512 810 1250
   neon 2700 2700)
 
@@ -144,7 +145,7 @@ kernel_family(skein512 skein 64 VARIANT 8 IN_ORDER ${skein_vectors} LOOPED ${ske
 
 kernel_family(skein1024 skein 64 VARIANT 16 IN_ORDER ${skein_vectors} LOOPED ${skein_vectors}
               UNFOLDED portable KERNELS
-  portable 565 850
+  portable 630 850
   ssse3 1045 1500
   avx2 1035 1300
   avx512 720 1200

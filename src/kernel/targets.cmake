@@ -76,7 +76,7 @@ set(kernel_rows "")
 #   SCHEDULED  reorders to save registers
 #   CROWDED    allocates registers for a loop that needs them all
 #   LOOPED     does not copy a loop's first turn
-#   UNFOLDED   has no forward propagation, with which it would spill to twice its size
+#   UNFOLDED   has no forward propagation, which would add spills
 function(kernel_family family source bits)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;CROWDED;LOOPED;UNFOLDED;KERNELS")
   if(NOT arg_WORDS_A_LANE)
@@ -131,7 +131,8 @@ function(kernel_family family source bits)
       endif()
       if(kernel IN_LIST arg_CROWDED)
         list(APPEND flags -fno-schedule-insns2 -fira-region=one)
-      elseif(kernel IN_LIST arg_IN_ORDER)
+      endif()
+      if(kernel IN_LIST arg_IN_ORDER)
         list(APPEND flags -fno-tree-ter -fno-schedule-insns2)
       elseif(kernel IN_LIST arg_SCHEDULED)
         list(APPEND flags -fschedule-insns -fsched-pressure)
