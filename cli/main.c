@@ -1,5 +1,6 @@
 #include "command.h"
 #include "dropin/dropin.h"
+#include "text/file_name.h"
 #include "text/message.h"
 #include "text/options.h"
 #include "text/quote.h"
@@ -104,8 +105,7 @@ static bool apply_cpu_mask(void) {
 int main(int argc, char **argv) {
     const struct command *drop_in = NULL;
     if (argc > 0) {
-        char *slash = strrchr(argv[0], '/');
-        argv[0] = slash ? slash + 1 : argv[0];
+        argv[0] += folder_part_len(argv[0]);
         drop_in = find_drop_in(argv[0]);
     }
     if (drop_in) {

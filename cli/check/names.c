@@ -68,7 +68,7 @@ bool has_stray_blanks(const char *name) {
 }
 
 bool lies_beside(const char *manifest, const char *name) {
-    size_t folder_len = (size_t)(last_component(manifest) - manifest);
+    size_t folder_len = folder_part_len(manifest);
     if (folder_len == 0 || name[0] == '/') {
         return false;
     }

@@ -85,7 +85,7 @@ static void look_beside_list(struct run *run, const struct verdict *verdict) {
 }
 
 static void suggest_directory(const char *list, bool audited) {
-    size_t len = (size_t)(last_component(list) - list);
+    size_t len = folder_part_len(list);
     char *folder = must_have(strndup(list, len > 1 ? len - 1 : len));
     report_name(list, "missing files are beside the manifest; use -C %s%s", quoted(folder),
                 audited ? " --audit ." : "");

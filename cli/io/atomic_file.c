@@ -1,6 +1,7 @@
 #include "io/atomic_file.h"
 
 #include "io/path.h"
+#include "text/file_name.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -51,11 +52,6 @@ static sigset_t watch_for_the_end(void) {
     return watched;
 }
 
-static size_t folder_len(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
-
 /* Writes `name` after the first `keep` bytes of the target. */
 static bool beside_target(char path[PATH_MAX], size_t keep, const char *name) {
     size_t size = strlen(name) + 1;
@@ -79,13 +75,13 @@ static bool find_target(const char *path) {
         }
         link[len] = '\0';
         errno = ELOOP;
-        fits = beside_target(target, link[0] == '/' ? 0 : folder_len(target), link);
+        fits = beside_target(target, link[0] == '/' ? 0 : folder_part_len(target), link);
     }
     return false;
 }
 
 static int create_draft(void) {
-    if (!beside_target(draft, folder_len(target), ".quern-XXXXXX")) {
+    if (!beside_target(draft, folder_part_len(target), ".quern-XXXXXX")) {
         return -1;
     }
     sigset_t watched = watch_for_the_end();
@@ -137,7 +133,7 @@ FILE *atomic_file_open(const char *path) {
 /* Makes the rename last through a power cut, where the folder allows it. */
 static void sync_folder(void) {
     char folder[PATH_MAX];
-    int fd = beside_target(folder, folder_len(target), ".") ? open(folder, O_RDONLY) : -1;
+    int fd = beside_target(folder, folder_part_len(target), ".") ? open(folder, O_RDONLY) : -1;
     if (fd >= 0) {
         fsync(fd);
         close(fd);

@@ -2,6 +2,7 @@
 
 #include "io/memory.h"
 #include "io/path.h"
+#include "text/file_name.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -42,8 +43,7 @@ static bool glob_matches(const char *glob, const char *path, const char *relativ
         return matches;
     }
     if (!strchr(glob, '/')) {
-        const char *slash = strrchr(path, '/');
-        return fnmatch(glob, slash ? slash + 1 : path, 0) == 0;
+        return fnmatch(glob, last_component(path), 0) == 0;
     }
     return fnmatch(glob, path, 0) == 0 || fnmatch(without_dot_slash(glob), relative, 0) == 0;
 }

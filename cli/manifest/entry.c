@@ -150,7 +150,7 @@ bool name_after_manifest(struct manifest_reader *reader) {
         return append_name(reader, reader->options.bare_name, strlen(reader->options.bare_name));
     }
     const char *path = reader->options.path ? reader->options.path : "";
-    size_t start = (size_t)(last_component(path) - path);
+    size_t start = folder_part_len(path);
     /* x.iso.sha256.txt loses two extensions. */
     size_t end =
         rule_from_file_name(path).type == RULE_NONE ? strlen(path) : without_text_suffix(path);

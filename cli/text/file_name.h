@@ -3,10 +3,12 @@
 
 #include <string.h>
 
-/* What follows the last slash. */
-static inline const char *last_component(const char *path) {
+/* Up to and including the last slash. */
+static inline size_t folder_part_len(const char *path) {
     const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return slash ? (size_t)(slash + 1 - path) : 0;
 }
+
+static inline const char *last_component(const char *path) { return path + folder_part_len(path); }
 
 #endif

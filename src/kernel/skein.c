@@ -119,8 +119,8 @@ KERNEL {
             KEEP_IN_MEMORY(key);
         }
         FOR_TURNS (turn, ROUNDS / 4 / SUBKEYS_A_TURN) {
-            if (!LOOPS &&
-                N == 16) { /* Or GCC spills the working words to keep these in registers. */
+            /* Or GCC spills the working words to keep these in registers. */
+            if (!LOOPS && N == 16) {
                 KEEP_IN_MEMORY(key);
                 KEEP_IN_MEMORY(block);
                 KEEP_IN_MEMORY(tweak);

@@ -78,7 +78,8 @@ set(kernel_rows "")
 #   LOOPED     does not copy a loop's first turn
 #   UNFOLDED   has no forward propagation, which would add spills
 function(kernel_family family source bits)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE" "IN_ORDER;SCHEDULED;CROWDED;LOOPED;UNFOLDED;KERNELS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "VARIANT;WORDS_A_LANE"
+                        "IN_ORDER;SCHEDULED;CROWDED;LOOPED;UNFOLDED;KERNELS")
   if(NOT arg_WORDS_A_LANE)
     set(arg_WORDS_A_LANE 1)
   endif()

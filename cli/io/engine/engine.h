@@ -155,10 +155,12 @@ static inline struct task *queue_pop(struct task_queue *queue) {
     return task;
 }
 
-/* Tasks pass between cores. This asks for the lines that a small file's task takes up. */
+/* Tasks pass between cores. This asks for the lines that a small file's task takes up. They
+ * may end past it, where pointer arithmetic may not go. */
 static inline void task_prefetch(const struct task *task) {
     for (size_t line = 0; task && line < 6; line++) {
-        __builtin_prefetch((const char *)task + line * CACHE_LINE);
+        uintptr_t address = (uintptr_t)task + line * CACHE_LINE;
+        __builtin_prefetch((const void *)address); // NOLINT(performance-no-int-to-ptr)
     }
 }
 
@@ -182,7 +184,7 @@ bool task_glance(struct task *task, const struct stat *status);
 /* The lanes of the widest kernel that would run on that many of the job's messages. */
 size_t job_lanes(const struct job *job, size_t messages);
 bool start_has_subtrees(const quern_ctx *start);
-/* Whether that is the job's only hash. */
+/* Whether the job has one hash, and that has subtrees. */
 bool job_is_tree_hash(const struct job *job);
 size_t plan_digest_len(const struct block_plan *plan);
 /* Stores the digests of finished contexts, or the contexts themselves. */

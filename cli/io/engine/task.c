@@ -1,4 +1,5 @@
 #include "io/engine/engine.h"
+#include "text/file_name.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,8 +63,8 @@ struct task *task_create(const struct job *job, struct task *last_part, uint64_t
     if (job->blocks) {
         task->file = place(&space, &(struct block_file){.last_part = task}, sizeof *task->file);
     }
-    const char *slash = job->path ? strrchr(job->path, '/') : NULL;
-    task->folder_len = slash && slash[1] ? (size_t)(slash + 1 - job->path) : 0;
+    size_t folder_len = job->path ? folder_part_len(job->path) : 0;
+    task->folder_len = folder_len > 0 && job->path[folder_len] ? folder_len : 0;
     return task;
 }
 
