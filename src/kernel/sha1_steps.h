@@ -23,17 +23,22 @@ ALWAYS_INLINE word schedule_word(word oldest, word far, word middle, word near) 
     return rotl(xor3(oldest, far, middle) ^ near, 1);
 }
 
+/* Each half of a round waits for the one before. */
+enum { LAG = 0 };
+
 /* The five variables rotate through v. `input` is the schedule word plus the constant. */
 #define VARIABLE(v, i, n) (v)[(ROUNDS + (n) - (i)) % 5]
-#define ROUND(type, v, i, input)                                                                   \
+#define FIRST_HALF(type, v, i, input)                                                              \
     do {                                                                                           \
         type b = VARIABLE(v, i, 1);                                                                \
         type c = VARIABLE(v, i, 2);                                                                \
         type d = VARIABLE(v, i, 3);                                                                \
         type sum = settled(VARIABLE(v, i, 4) + (input));                                           \
         VARIABLE(v, i, 1) = rotl(b, 30);                                                           \
-        sum += (i) < 20 ? choose(b, c, d) : (i) / 20 == 2 ? majority(b, c, d) : xor3(b, c, d);     \
-        VARIABLE(v, i, 4) = settled(sum) + rotl(VARIABLE(v, i, 0), 5);                             \
+        VARIABLE(v, i, 4) = settled((i) < 20        ? ADD_CHOICE(sum, b, c, d)                     \
+                                    : (i) / 20 == 2 ? ADD_MAJORITY(sum, b, c, d)                   \
+                                                    : sum + xor3(b, c, d));                        \
     } while (0)
+#define SECOND_HALF(type, v, i) (VARIABLE(v, i, 4) += rotl(VARIABLE(v, i, 0), 5))
 
 #endif

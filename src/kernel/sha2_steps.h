@@ -33,21 +33,36 @@ ALWAYS_INLINE word schedule_word(word oldest, word far, word middle, word near) 
  * saves a step of latency. That pays only where units stand idle. */
 #define LATENCY_BOUND(type) (WAYS == 1 && (HAS_TERNARY_LOGIC || sizeof(type) < LANE_BYTES))
 
-/* The eight variables rotate through v. `input` is the schedule word plus the constant. */
-#define VARIABLE(v, i, n) (v)[((n) - (i)) % 8]
-#define ROUND(type, v, i, input)                                                                   \
+/* A round's first half makes the new e, and its second half the new a. Only d leads from the second
+ * to the first, so a lone stream runs its first halves LAG rounds ahead, which is 4% faster. */
+#if defined(__clang__)
+enum { LAG = 1 };
+#else
+enum { LAG = 2 };
+#endif
+
+/* a to d rotate through the first four words of v, and e to h through the others. `input` is the
+ * schedule word plus the constant. */
+#define ABCD(v, i, n) (v)[((n) - (i)) % 4]
+#define EFGH(v, i, n) (v)[4 + ((n) - (i)) % 4]
+#define FIRST_HALF(type, v, i, input)                                                              \
     do {                                                                                           \
-        type a = VARIABLE(v, i, 0);                                                                \
-        type d = VARIABLE(v, i, 3);                                                                \
-        type e = VARIABLE(v, i, 4);                                                                \
-        type sum = settled(VARIABLE(v, i, 7) + (input));                                           \
+        type d = ABCD(v, i, 3);                                                                    \
+        type e = EFGH(v, i, 0);                                                                    \
+        type sum = settled(EFGH(v, i, 3) + (input));                                               \
         sum = LATENCY_BOUND(type) ? settled(sum + d) : sum;                                        \
-        sum = settled(sum + choose(e, VARIABLE(v, i, 5), VARIABLE(v, i, 6)));                      \
+        sum = settled(ADD_CHOICE(sum, e, EFGH(v, i, 1), EFGH(v, i, 2)));                           \
         sum = settled(sum + BIG_SIGMA1(e));                                                        \
-        VARIABLE(v, i, 3) = LATENCY_BOUND(type) ? sum : sum + d;                                   \
-        sum = LATENCY_BOUND(type) ? settled(sum - d) : sum;                                        \
-        sum = settled(sum + majority(a, VARIABLE(v, i, 1), VARIABLE(v, i, 2)));                    \
-        VARIABLE(v, i, 7) = sum + BIG_SIGMA0(a);                                                   \
+        EFGH(v, i, 3) = LATENCY_BOUND(type) ? sum : sum + d;                                       \
+        ABCD(v, i, 3) = LATENCY_BOUND(type) ? d : sum;                                             \
+    } while (0)
+#define SECOND_HALF(type, v, i)                                                                    \
+    do {                                                                                           \
+        type a = ABCD(v, i, 0);                                                                    \
+        type most = majority(a, ABCD(v, i, 1), ABCD(v, i, 2));                                     \
+        type sum = LATENCY_BOUND(type) ? settled(EFGH(v, i, 3) - ABCD(v, i, 3)) : ABCD(v, i, 3);   \
+        sum = settled(sum + most);                                                                 \
+        ABCD(v, i, 3) = sum + BIG_SIGMA0(a);                                                       \
     } while (0)
 
 #endif

@@ -4,39 +4,14 @@
 #include "kernel/sha_steps.h"
 #include "lane/transpose.h"
 
-/* PERIOD rounds of one lane's block. Given the schedule, it also makes every lane's inputs 16
- * rounds ahead, in the shadow of the integer work. */
-ALWAYS_INLINE void run_period(scalar *v, word *inputs, size_t lane, size_t first, word *schedule,
-                              size_t extended) {
-    const scalar *mine = in_memory((const scalar *)(inputs + first) + lane);
-    FOR_EACH (i, PERIOD) {
-        ROUND(scalar, v, i, mine[i * LANES]);
-        if (i < extended) {
-            extend_schedule(schedule, i + 16);
-            inputs[first + i + 16] = schedule[i % 16] + round_constant(first, i + 16);
-        }
-    }
+ALWAYS_INLINE size_t input_index(size_t round) { return round * LANES; }
+
+ALWAYS_INLINE void extend_inputs(word *schedule, word *inputs, size_t first, size_t i) {
+    extend_schedule(schedule, i + 16);
+    inputs[i + 16] = schedule[i % 16] + round_constant(first, i + 16);
 }
 
-ALWAYS_INLINE void compress(scalar *h, word *inputs, size_t lane, word *schedule) {
-    const size_t last = schedule ? ROUNDS - PERIOD : ROUNDS;
-    scalar v[CHAIN_WORDS];
-    FOR_EACH (i, CHAIN_WORDS) {
-        v[i] = h[i];
-    }
-    FOR_EACH (i, schedule ? 16 : 0) {
-        inputs[i] = schedule[i] + round_constant(0, i);
-    }
-    ROLLED for (size_t first = 0; first != last; first += PERIOD) {
-        run_period(v, inputs, lane, first, schedule, schedule ? PERIOD : 0);
-    }
-    if (schedule) {
-        run_period(v, inputs, lane, last, schedule, PERIOD - 16);
-    }
-    FOR_EACH (i, CHAIN_WORDS) {
-        h[i] += v[i];
-    }
-}
+#include "kernel/sha_stream.h"
 
 KERNEL {
     scalar *h = (void *)states[0];
@@ -46,7 +21,12 @@ KERNEL {
         const uint8_t *places[LANES];
         size_t count = consecutive_places(places, data[0] + done * stride, blocks - done, stride);
         load_be(schedule, places, 0, 16);
-        compress(h, inputs, 0, schedule);
-        ROLLED for (size_t lane = 1; lane < count; lane++) { compress(h, inputs, lane, NULL); }
+        FOR_EACH (i, 16) {
+            inputs[i] = schedule[i] + round_constant(0, i);
+        }
+        compress(h, (scalar *)inputs, schedule);
+        ROLLED for (size_t lane = 1; lane < count; lane++) {
+            compress(h, (scalar *)inputs + lane, NULL);
+        }
     }
 }

@@ -33,19 +33,19 @@ ALWAYS_INLINE word with_constants(word row, size_t first, size_t i) {
     return row + load_strips(&constants, 0, 16 * i);
 }
 
-/* 16 rounds of one strip's block. Given the rows, it also makes every block's next 16 inputs. */
-ALWAYS_INLINE void run_period(scalar *v, word *inputs, size_t strip, size_t first, word *rows) {
-    const scalar *mine =
-        in_memory((const scalar *)(inputs + first / STRIP_WORDS) + strip * STRIP_WORDS);
-    FOR_EACH (i, 16) {
-        size_t row = i / STRIP_WORDS;
-        ROUND(scalar, v, i, mine[row * LANES + i % STRIP_WORDS]);
-        if (rows && i % STRIP_WORDS == 0) {
-            extend_rows(rows, row);
-            inputs[first / STRIP_WORDS + ROWS + row] = with_constants(rows[row], first + 16, row);
-        }
+ALWAYS_INLINE size_t input_index(size_t round) {
+    return round / STRIP_WORDS * LANES + round % STRIP_WORDS;
+}
+
+ALWAYS_INLINE void extend_inputs(word *rows, word *inputs, size_t first, size_t i) {
+    size_t row = i / STRIP_WORDS;
+    if (i % STRIP_WORDS == 0) {
+        extend_rows(rows, row);
+        inputs[ROWS + row] = with_constants(rows[row], first + 16, row);
     }
 }
+
+#include "kernel/sha_stream.h"
 
 KERNEL {
     scalar *h = (void *)states[0];
@@ -57,26 +57,13 @@ KERNEL {
         FOR_EACH (strip, STRIPS) {
             places[strip] = data[0] + (done + (strip < count ? strip : 0)) * stride;
         }
-        scalar v[CHAIN_WORDS];
         FOR_EACH (i, ROWS) {
             rows[i] = swap_bytes(load_strips(places, 1, 16 * i));
             inputs[i] = with_constants(rows[i], 0, i);
         }
-        FOR_EACH (i, CHAIN_WORDS) {
-            v[i] = h[i];
-        }
-        size_t first = 0;
-        ROLLED for (; first != ROUNDS - 16; first += 16) { run_period(v, inputs, 0, first, rows); }
-        ROLLED for (size_t strip = 0; strip < count; strip++, first = 0) {
-            ROLLED do {
-                run_period(v, inputs, strip, first, NULL);
-                first += 16;
-            }
-            while (first != ROUNDS)
-                ;
-            FOR_EACH (i, CHAIN_WORDS) {
-                v[i] = h[i] += v[i];
-            }
+        compress(h, (scalar *)inputs, rows);
+        ROLLED for (size_t strip = 1; strip < count; strip++) {
+            compress(h, (scalar *)inputs + strip * STRIP_WORDS, NULL);
         }
     }
 }

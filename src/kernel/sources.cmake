@@ -20,10 +20,10 @@ kernel_family(md5 md5 32 CROWDED avx2*4 KERNELS
   avx512*4 765 1050
   neon*2 900 900)
 
-kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER ${all_avx512} CROWDED avx2*2 avx512*2
+kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER avx2-ahead ${all_avx512} CROWDED avx2*2 avx512*2
               LOOPED avx2*2 avx512*2 KERNELS
   portable 230 380
-  avx2-ahead 174 260
+  avx2-ahead 171 260
   sha-ni 123 130
   sha-ni*2 141 220
   sha-ni*3 163 330
@@ -38,7 +38,7 @@ kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER ${all_avx512} CROWDED avx2*2 avx512
 
 kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER avx2-rows ${all_avx512} LOOPED avx512*2 KERNELS
   portable 495 800
-  avx2-rows 355 500
+  avx2-rows 341 500
   sha-ni 130 170
   sha-ni*2 175 290
   ssse3 1025 1400
@@ -49,10 +49,11 @@ kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER avx2-rows ${all_avx512} LOOPED av
   armv8-sha 130 130
   armv8-sha*2 200 200)
 
-kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER avx2-rows ${all_avx512} LOOPED avx512*2 KERNELS
+kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER avx2-rows ${all_avx512} CROWDED avx512-ahead
+              LOOPED avx512*2 KERNELS
   portable 630 1000
-  avx2-rows 430 650
-  avx512-ahead 425 630
+  avx2-rows 422 650
+  avx512-ahead 410 630
   ssse3 1245 1800
   avx2 1220 1600
   avx512-256 705 800

@@ -144,13 +144,17 @@ DEFINE_LOGIC(ornot_xor, ORNOT_XOR)
 
 /* sum + choose(mask, late, early). Without ternary logic, adding the two disjoint parts one at a
  * time takes a step off the path from `late`. */
-ALWAYS_INLINE word add_chosen(word sum, word mask, word late, word early) {
-#if HAS_TERNARY_LOGIC
-    return sum + choose(mask, late, early);
-#else
-    return settled(sum + (~mask & early)) + settled(mask & late);
-#endif
+#define ADD_PARTS(sum, mask, late, early)                                                          \
+    (settled((sum) + (~(mask) & (early))) + settled((mask) & (late)))
+ALWAYS_INLINE scalar scalar_add_chosen(scalar sum, scalar mask, scalar late, scalar early) {
+    return ADD_PARTS(sum, mask, late, early);
 }
+#if LANE_BYTES
+ALWAYS_INLINE word vector_add_chosen(word sum, word mask, word late, word early) {
+    return HAS_TERNARY_LOGIC ? sum + choose(mask, late, early) : ADD_PARTS(sum, mask, late, early);
+}
+#endif
+#define add_chosen(sum, mask, late, early) BY_TYPE(sum, add_chosen)(sum, mask, late, early)
 
 /* 1 where a + b wrapped round to `sum`, else 0. */
 ALWAYS_INLINE word carry_of(word a, word b, word sum) {
