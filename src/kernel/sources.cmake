@@ -105,11 +105,13 @@ kernel_family(blake3 blake3 32 VARIANT 3 IN_ORDER portable ssse3 avx2 ${all_avx5
   avx512*2 580 920
   neon 640 640)
 
-kernel_family(blake3_nodes blake3_nodes 32 VARIANT 3 IN_ORDER portable ssse3 avx2 ${all_avx512}
+kernel_family(blake3_nodes blake3_nodes 32 VARIANT 3
+              IN_ORDER portable ssse3 avx2 avx512-paced ${all_avx512}
               CROWDED avx512*2 LOOPED avx512*2 KERNELS
   portable 197 240
   ssse3 485 450
   avx2 475 400
+  avx512-paced 245 450
   avx512-rows 340 240
   avx512-256 375 300
   avx512 392 450

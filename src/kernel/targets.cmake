@@ -44,6 +44,8 @@ if(QUERN_VECTORS)
                 FILE ahead)
   kernel_target(avx512-rows ARCHS x86_64 BYTES 64 NEEDS AVX2 AVX512 FLAGS ${avx512} FILE rows
                 LANES 4)
+  kernel_target(avx512-paced ARCHS x86_64 BYTES 64 NEEDS AVX2 AVX512 FLAGS ${avx512} FILE paced
+                LANES 4)
   kernel_target(sha-ni ARCHS x86_64 i386 BYTES 16 NEEDS SHA SSSE3 FLAGS -msha -msse4.1 -mno-avx
                 FILE x86)
   if(QUERN_HAS_NEON)
