@@ -25,9 +25,15 @@ ALWAYS_INLINE void finish_in_turn(const mode *m, const jobs *all, finish_fn *fin
     if (m->finish_unbuffered && start && !start->buffered) {
         const size_t out_len = start->out_len;
         uint8_t *out = all->out;
-        for (const quern_buf *in = all->in, *end = in + all->count; in < end;
-             in++, out += out_len) {
-            m->finish_unbuffered(start, out, in->data, in->len, start->total + in->len);
+        for (const quern_buf *in = all->in, *end = in + all->count; in < end;) {
+            bool paired = m->finish_pair && end - in >= 2 && in[0].len == in[1].len;
+            if (paired) {
+                m->finish_pair(start, out, in);
+            } else {
+                m->finish_unbuffered(start, out, in->data, in->len, start->total + in->len);
+            }
+            in += paired ? 2 : 1;
+            out += paired ? 2 * out_len : out_len;
         }
         return;
     }
@@ -79,7 +85,7 @@ ALWAYS_INLINE void finish_runs(const mode *m, family last, jobs *all) {
         update_alone(&name##_mode, s, in, len);                                                    \
     }                                                                                              \
     NOINLINE static void name##_update(stream *s, const uint8_t *in, size_t len) {                 \
-        if (!gather(&name##_mode, s, in, len)) {                                                   \
+        if (!update_directly(&name##_mode, s, in, len) && !gather(&name##_mode, s, in, len)) {     \
             name##_compress(s, in, len);                                                           \
         }                                                                                          \
     }                                                                                              \

@@ -29,6 +29,10 @@ typedef struct {
      */
     finish_alike_fn *finish_alike;
     size_t fewest_alike, most_alike; /* in one call, and no more than MAX_LANES */
+    /* Optional, with finish_unbuffered: a faster way for two such messages. */
+    void (*finish_pair)(const stream *from, uint8_t *out, const quern_buf *in);
+    /* Optional: takes whole blocks into a state for less than it costs to gather them. */
+    void (*update_blocks)(stream *s, const uint8_t *in, size_t len);
 } mode;
 
 /* A finishing lane's scratch is its state, a spare block, then two blocks for padding. */
@@ -121,6 +125,16 @@ ALWAYS_INLINE segment open_update(const mode *m, lane *l, stream *s, const uint8
     segment head = top_up(m, l, s->buffer, s->buffered);
     s->buffered += head.blocks ? 0 : (uint32_t)len;
     return head;
+}
+
+/* True if the update needed no buffer. */
+ALWAYS_INLINE bool update_directly(const mode *m, stream *s, const uint8_t *in, size_t len) {
+    if (!m->update_blocks || s->buffered || len % block_len_of(m, s)) {
+        return false;
+    }
+    s->total += len;
+    m->update_blocks(s, in, len);
+    return true;
 }
 
 /* True if the update was small enough to be only stored. */

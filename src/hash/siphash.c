@@ -1,39 +1,41 @@
 /* SipHash-2-4 and SipHash-1-3. One message stays in registers from key to result. */
 #include "hash/engine.h"
-#include "kernel/siphash_round.h"
-#include "kernel/siphash_tail.h"
-
-typedef struct {
-    unsigned a_word, closing;
-} rounds;
+#include "hash/siphash_words.h"
 
 #define ROUNDS_2_4 ((rounds){2, 4})
 #define ROUNDS_1_3 ((rounds){1, 3})
 
-ALWAYS_INLINE void start(uint64_t *v, const uint8_t *key) {
-    v[0] = SIPHASH_V0 ^ load_le64(key);
-    v[1] = SIPHASH_V1 ^ load_le64(key + 8);
-    v[2] = SIPHASH_V2 ^ load_le64(key);
-    v[3] = SIPHASH_V3 ^ load_le64(key + 8);
+ALWAYS_INLINE sip_state keyed(const uint8_t *key) {
+    return (sip_state){SIPHASH_V0 ^ load_le64(key), SIPHASH_V1 ^ load_le64(key + 8),
+                       SIPHASH_V2 ^ load_le64(key), SIPHASH_V3 ^ load_le64(key + 8)};
 }
 
-ALWAYS_INLINE void absorb(uint64_t *v, uint64_t word, unsigned count) {
-    v[3] ^= word;
-    UNROLLED for (unsigned i = 0; i < count; i++) { SIPHASH_ROUND(v[0], v[1], v[2], v[3], rotl64); }
-    v[0] ^= word;
+ALWAYS_INLINE void save_state(stream *s, sip_state from) {
+    s->state.wide[0] = from.v0;
+    s->state.wide[1] = from.v1;
+    s->state.wide[2] = from.v2;
+    s->state.wide[3] = from.v3;
 }
 
-ALWAYS_INLINE uint64_t complete(rounds r, const uint64_t *from, uint64_t total, const uint8_t *in,
-                                size_t len) {
-    uint64_t v[4] = {from[0], from[1], from[2], from[3]};
-    uint64_t last = odd_bytes(in, len) | total << 56;
-    for (; len >= 8; len -= 8, in += 8) {
-        absorb(v, load_le64(in), r.a_word);
-    }
-    absorb(v, last, r.a_word);
-    v[2] ^= 0xff;
-    absorb(v, 0, r.closing);
-    return v[0] ^ v[1] ^ v[2] ^ v[3];
+ALWAYS_INLINE uint64_t complete_one(rounds r, sip_state from, uint64_t total, const uint8_t *in,
+                                    size_t len) {
+    uint64_t result = 0;
+    complete(r, 1, &result, from, total, &in, len);
+    return result;
+}
+
+ALWAYS_INLINE void complete_pair(rounds r, const stream *from, uint8_t *out, const quern_buf *in) {
+    uint64_t results[2];
+    complete(r, 2, results, state_of(from->state.wide), from->total + in->len,
+             (const uint8_t *[]){in[0].data, in[1].data}, in->len);
+    store_le64(out, results[0]);
+    store_le64(out + 8, results[1]);
+}
+
+ALWAYS_INLINE void update_words(rounds r, stream *s, const uint8_t *in, size_t len) {
+    sip_state state = state_of(s->state.wide);
+    absorb_words(r, 1, &state, &in, len, &(uint64_t){0});
+    save_state(s, state);
 }
 
 ALWAYS_INLINE void end_in_lanes(family id, const stream *from, uint8_t *out,
@@ -49,26 +51,30 @@ ALWAYS_INLINE void end_in_lanes(family id, const stream *from, uint8_t *out,
     }
 }
 
-static void init(stream *s, const quern_params *params) { start(s->state.wide, params->key); }
+static void init(stream *s, const quern_params *params) { save_state(s, keyed(params->key)); }
 
 #define DEFINE_SIPHASH(name, id, counts)                                                           \
     uint64_t quern_##name(const uint8_t key[16], const void *in, size_t len) {                     \
-        uint64_t v[4];                                                                             \
-        start(v, key);                                                                             \
-        return complete(counts, v, len, in, len);                                                  \
+        return complete_one(counts, keyed(key), len, in, len);                                     \
     }                                                                                              \
     HOOK segment name##_end(lane *l) {                                                             \
-        store_le64(l->out,                                                                         \
-                   complete(counts, (const void *)l->state, l->total, l->rest, l->rest_len));      \
+        store_le64(l->out, complete_one(counts, state_of((const void *)l->state), l->total,        \
+                                        l->rest, l->rest_len));                                    \
         return DONE;                                                                               \
     }                                                                                              \
     HOOK void name##_unbuffered(const stream *from, uint8_t *out, const uint8_t *in, size_t len,   \
                                 uint64_t total) {                                                  \
-        store_le64(out, complete(counts, from->state.wide, total, in, len));                       \
+        store_le64(out, complete_one(counts, state_of(from->state.wide), total, in, len));         \
     }                                                                                              \
     HOOK void name##_alike(const stream *from, uint8_t *out, const uint8_t *const *data,           \
                            size_t count, size_t len) {                                             \
         end_in_lanes(id##_END, from, out, data, count, len);                                       \
+    }                                                                                              \
+    NOINLINE static void name##_pair(const stream *from, uint8_t *out, const quern_buf *in) {      \
+        complete_pair(counts, from, out, in);                                                      \
+    }                                                                                              \
+    HOOK void name##_words(stream *s, const uint8_t *in, size_t len) {                             \
+        update_words(counts, s, in, len);                                                          \
     }                                                                                              \
     static const mode name##_mode = {.family = (id),                                               \
                                      .state_len = sizeof(uint64_t) * SIPHASH_WORDS,                \
@@ -79,6 +85,8 @@ static void init(stream *s, const quern_params *params) { start(s->state.wide, p
                                      .finish_alike = name##_alike,                                 \
                                      .fewest_alike = 7,                                            \
                                      .most_alike = MAX_LANES,                                      \
+                                     .finish_pair = HAS_IDLE_UNITS ? name##_pair : NULL,           \
+                                     .update_blocks = name##_words,                                \
                                      .finish_unbuffered = name##_unbuffered};                      \
     DEFINE_ENGINE(name, id, id##_END)
 

@@ -23,8 +23,9 @@ ALWAYS_INLINE void load_keys(word *h, const blake3_queue *queue, size_t first) {
     }
 }
 
-/* The widest transposition takes long enough to hold up the rounds, unless it runs among them. */
-enum { LOADS_AHEAD = LANE_BYTES == 64 && WAYS == 1 };
+/* A lone vector's rounds leave units idle, so the next block is transposed among them, a quarter a
+ * round. */
+enum { LOADS_AHEAD = VECTOR_REGISTER_COUNT == 32 && WAYS == 1 };
 
 _Static_assert(2 * LANES * WAYS <= BLAKE3_QUEUE_LEN, "the queue has room for idle lanes");
 
@@ -54,8 +55,9 @@ KERNEL {
         FOR_ROUNDS (round) {
             prefetch_next_chunks(data[0], 64 * LANES * WAYS * (reach + i), round);
             blake_round(v, &buffers[i % COUNT_OF(buffers)], round);
-            if (LOADS_AHEAD && round == 2 && i + 1 < blocks) {
-                load_block(&buffers[(i + 1) % COUNT_OF(buffers)], data, 64 * (i + 1));
+            if (LOADS_AHEAD && round >= 1 && round <= 4 && i + 1 < blocks) {
+                word *next = buffers[(i + 1) % COUNT_OF(buffers)].ways[0];
+                load_le(next + 4 * (round - 1), data, 64 * (i + 1) + 16 * (round - 1), 4);
             }
         }
         FOR_WAYS (w) {

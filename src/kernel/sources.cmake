@@ -113,8 +113,8 @@ kernel_family(blake3_nodes blake3_nodes 32 VARIANT 3
   avx2 475 400
   avx512-paced 245 450
   avx512-rows 340 240
-  avx512-256 375 300
-  avx512 392 450
+  avx512-256 370 300
+  avx512 378 450
   avx512*2 560 920
   neon 640 640)
 
