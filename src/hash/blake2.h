@@ -12,22 +12,20 @@ typedef struct {
 
 ALWAYS_INLINE void blake2_start(void *state, size_t word_len, const quern_params *params,
                                 size_t out_len, blake2_place place) {
-    uint32_t *narrow = state;
-    uint64_t *wide = state;
+    /* Whole strips, since a load that spans narrower stores would wait for them. */
+    typedef uint32_t narrow_strip __attribute__((vector_size(16), aligned(8), may_alias));
+    typedef uint64_t wide_strip __attribute__((vector_size(16), aligned(8), may_alias));
     uint32_t first = (uint32_t)(out_len | params->key_len << 8) | (uint32_t)place.fanout << 16 |
                      (uint32_t)place.depth << 24;
     uint32_t level = place.level | (uint32_t)place.inner_len << 8;
     zero_short(state, BLAKE2_WORDS * word_len);
     if (word_len == 4) {
         copy_bytes(state, sha256_iv, sizeof sha256_iv);
-        narrow[0] ^= first;
-        narrow[2] ^= place.offset;
-        narrow[3] ^= level << 16;
+        *(narrow_strip *)state ^= (narrow_strip){first, 0, place.offset, level << 16};
     } else {
         copy_bytes(state, sha512_iv, sizeof sha512_iv);
-        wide[0] ^= first;
-        wide[1] ^= place.offset;
-        wide[2] ^= level;
+        ((wide_strip *)state)[0] ^= (wide_strip){first, place.offset};
+        ((wide_strip *)state)[1] ^= (wide_strip){level, 0};
     }
     uint8_t *bytes = state;
     size_t flip = HOST_IS_BIG_ENDIAN ? word_len - 1 : 0;

@@ -18,8 +18,13 @@ ALWAYS_INLINE size_t pad(const mode *m, md_layout layout, uint8_t *tail, size_t 
         zero_short(tail + m->block_len, m->block_len);
         blocks = 2;
     }
+    /* Stores set the pace of short batches, so what the message will cover is left. */
+    const size_t half = m->block_len / 2;
     if (len < m->block_len) {
-        zero_short(tail, m->block_len);
+        zero_short(tail + half, half);
+    }
+    if (len < half) {
+        zero_short(tail, half);
     }
     tail[len] = 0x80;
     uint8_t *end = tail + blocks * m->block_len;
@@ -134,6 +139,10 @@ ALWAYS_INLINE void finish_in_step(const mode *m, md_layout layout, const stream 
     }
 }
 
+/* With a state of 64 bytes or more, a second kernel call costs more than copying a block. */
+#define MOST_IN_TAIL(words, word_len)                                                              \
+    ((words) * (word_len) >= 64 ? (size_t)30 * (word_len)-1 : (size_t)16 * (word_len) + 32)
+
 #define DEFINE_MD(name, id, words, word_len, ...)                                                  \
     HOOK segment name##_end(lane *l);                                                              \
     static finish_alike_fn name##_alike;                                                           \
@@ -141,7 +150,7 @@ ALWAYS_INLINE void finish_in_step(const mode *m, md_layout layout, const stream 
                                      .state_len = (size_t)(words) * (word_len),                    \
                                      .block_len = (size_t)16 * (word_len),                         \
                                      .gathers = true,                                              \
-                                     .most_in_tail = (size_t)16 * (word_len) + 32,                 \
+                                     .most_in_tail = MOST_IN_TAIL(words, word_len),                \
                                      .end = name##_end,                                            \
                                      .finish_alike = name##_alike,                                 \
                                      .fewest_alike = 12,                                           \

@@ -12,7 +12,7 @@
 #define TYPED(name) scalar_##name
 #include "kernel/edonr_steps.h"
 
-enum { FEWEST_FOR_VECTORS = 4 };
+enum { FEWEST_FOR_VECTORS = 2 };
 
 NOINLINE static void run_groups(uint8_t *const *states, const uint8_t *const *data, size_t blocks,
                                 size_t stride) {

@@ -22,12 +22,12 @@ enum { PREPARED_A1 = 16, PREPARED_B1 = 24, PREPARED_REVERSED = 32, PREPARED_WORD
 
 /* The left operand's share of a product: five-word sums, rotated, then XORed in threes. */
 ALWAYS_INLINE void TYPED(left_share)(TYPE *to, const TYPE *x) {
-    TYPE x04 = x[0] + x[4];
-    TYPE x17 = x[1] + x[7];
-    TYPE x23 = x[2] + x[3];
-    TYPE x56 = x[5] + x[6];
-    TYPE x0147 = x04 + x17;
-    TYPE x2356 = x23 + x56;
+    TYPE x04 = settled(x[0] + x[4]);
+    TYPE x17 = settled(x[1] + x[7]);
+    TYPE x23 = settled(x[2] + x[3]);
+    TYPE x56 = settled(x[5] + x[6]);
+    TYPE x0147 = settled(x04 + x17);
+    TYPE x2356 = settled(x23 + x56);
     TYPE s[8] = {x0147 + (x[2] + (scalar)0xaaaaaaaaaaaaaaaa),
                  x0147 + x[3],
                  x0147 + x[6],
@@ -50,14 +50,14 @@ ALWAYS_INLINE void TYPED(left_share)(TYPE *to, const TYPE *x) {
 }
 
 ALWAYS_INLINE void TYPED(right_share)(TYPE *to, const TYPE *y) {
-    TYPE y01 = y[0] + y[1];
-    TYPE y25 = y[2] + y[5];
-    TYPE y34 = y[3] + y[4];
-    TYPE y67 = y[6] + y[7];
-    TYPE y0125 = y01 + y25;
-    TYPE y0134 = y01 + y34;
-    TYPE y2567 = y25 + y67;
-    TYPE y3467 = y34 + y67;
+    TYPE y01 = settled(y[0] + y[1]);
+    TYPE y25 = settled(y[2] + y[5]);
+    TYPE y34 = settled(y[3] + y[4]);
+    TYPE y67 = settled(y[6] + y[7]);
+    TYPE y0125 = settled(y01 + y25);
+    TYPE y0134 = settled(y01 + y34);
+    TYPE y2567 = settled(y25 + y67);
+    TYPE y3467 = settled(y34 + y67);
     TYPE t[8] = {y0125 + (y[7] + (scalar)0x5555555555555555),
                  y0134 + y[6],
                  y0125 + y[3],

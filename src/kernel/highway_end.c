@@ -26,7 +26,7 @@ ALWAYS_INLINE void start_from_key(highway *h, const uint8_t *const *keys) {
 typedef uint32_t halves __attribute__((vector_size(LANE_BYTES)));
 
 ALWAYS_INLINE void mix_in_length(word *v0, word *v1, uint32_t len) {
-    halves lens = (halves){0} + len;
+    halves lens = (halves)settled((word)((halves){0} + len));
     *v0 += (word)lens;
     *v1 = (word)((halves)*v1 << lens | (halves)*v1 >> (32 - lens));
 }
@@ -71,13 +71,9 @@ ALWAYS_INLINE void update_with_tail(highway *h, const uint8_t *const *data, size
 ALWAYS_INLINE void update_with_own_words(highway *h) {
     word packet[PARTS];
 #if LANE_BYTES >= 32
-    halves v0 = (halves)h->v0[0];
-    packet[0] = (word)__builtin_shufflevector(v0, v0, 5, 4, 7, 6, 1, 0, 3, 2
-#if LANE_BYTES == 64
-                                              ,
-                                              13, 12, 15, 14, 9, 8, 11, 10
-#endif
-    );
+    static const uint32_t picks[16] = {5, 4, 7, 6, 1, 0, 3, 2, 13, 12, 15, 14, 9, 8, 11, 10};
+    /* Clang would make two shuffles of a constant order. */
+    packet[0] = pick_pieces(h->v0[0], settled(load_word((const uint8_t *)picks)));
 #else
     FOR_EACH (i, PARTS) {
         packet[i] = rotl(h->v0[i ^ PARTS / 2], 32);

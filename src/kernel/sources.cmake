@@ -36,7 +36,8 @@ kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER avx2-ahead ${all_avx512} CROWDED av
   armv8-sha 130 130
   armv8-sha*2 190 190)
 
-kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER avx2-rows ${all_avx512} LOOPED avx512*2 KERNELS
+kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER avx2-rows sha-ni*2 ${all_avx512}
+              LOOPED avx512*2 KERNELS
   portable 495 800
   avx2-rows 341 500
   sha-ni 130 170

@@ -104,6 +104,9 @@ ALWAYS_INLINE word widen_bytes(const uint8_t *bytes) {
 /* In each strip, piece i of 32 bits becomes piece (i + n) % 4. */
 #define turn_strips(x, n) ((word)_mm512_shuffle_epi32((native)(x), (0xe4e4 >> 2 * (n)) & 0xff))
 #elif LANE_BYTES == 32
+ALWAYS_INLINE word pick_pieces(word x, word picks) {
+    return X86_PAIR(permutevar8x32_epi32, x, picks);
+}
 ALWAYS_INLINE word even_strips(word a, word b) {
     return (word)_mm256_permute2x128_si256((native)a, (native)b, 0x20);
 }
