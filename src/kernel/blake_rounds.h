@@ -37,6 +37,15 @@ ALWAYS_INLINE word initial_word(size_t i) { return splat(BY_WORD_SIZE(sha256_iv,
 #define FOR_ROUNDS(round) FOR_EACH (round, ROUNDS)
 #endif
 
+#if LANE_BYTES
+#define EACH_COLUMN(step)                                                                          \
+    FOR_EACH (i, count)                                                                            \
+    step(i)
+#else
+/* After unrolling a loop here, GCC spills twice as often. */
+#define EACH_COLUMN(step) (step(0), step(1), step(2), step(3))
+#endif
+
 enum { A, B, C, D }; /* the rows of the working words */
 
 /* Half of the function G on `count` columns or, with a slant of 1, diagonals, which take turns at
@@ -46,21 +55,21 @@ ALWAYS_INLINE void half_mix(word *v, size_t count, size_t slant, size_t half, co
                             const uint8_t *picks) {
     const unsigned rotations[2][2] = {{BY_WORD_SIZE(16, 32), BY_WORD_SIZE(12, 24)},
                                       {BY_WORD_SIZE(8, 16), BY_WORD_SIZE(7, 63)}};
-#define ROW(r) v[(r)*count + (i + (r)*slant) % count]
-    FOR_EACH (i, count) {
-        ROW(A) = settled(ROW(A) + inputs[picks[2 * i]]);
-    }
-    FOR_EACH (i, count) {
-        ROW(A) += ROW(B);
-    }
-    FOR_EACH (i, count) {
-        ROW(D) = rotr(ROW(D) ^ ROW(A), rotations[half][0]);
-    }
-    FOR_EACH (i, count) {
-        ROW(C) += ROW(D);
-        ROW(B) = rotr(ROW(B) ^ ROW(C), rotations[half][1]);
-    }
+#define ROW(r, i) v[(r)*count + ((i) + (r)*slant) % count]
+#define ADD_INPUT(i) (ROW(A, i) = settled(ROW(A, i) + inputs[picks[(size_t)2 * (i)]]))
+#define MIX_A(i) (ROW(A, i) += ROW(B, i))
+#define MIX_D(i) (ROW(D, i) = rotr(ROW(D, i) ^ ROW(A, i), rotations[half][0]))
+#define MIX_C_B(i)                                                                                 \
+    (ROW(C, i) += ROW(D, i), ROW(B, i) = rotr(ROW(B, i) ^ ROW(C, i), rotations[half][1]))
+    EACH_COLUMN(ADD_INPUT);
+    EACH_COLUMN(MIX_A);
+    EACH_COLUMN(MIX_D);
+    EACH_COLUMN(MIX_C_B);
 #undef ROW
+#undef ADD_INPUT
+#undef MIX_A
+#undef MIX_D
+#undef MIX_C_B
 }
 
 typedef struct {

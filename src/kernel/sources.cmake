@@ -76,7 +76,7 @@ kernel_family(keccak keccak 64 IN_ORDER ${all_avx512} LOOPED avx512
 
 kernel_family(blake2b blake2 64 VARIANT 2 IN_ORDER portable ssse3 avx2 ${all_avx512}
               CROWDED avx512*2 KERNELS
-  portable 340 420
+  portable 328 420
   ssse3 785 680
   avx2 715 600
   avx512-256 635 480
@@ -86,7 +86,7 @@ kernel_family(blake2b blake2 64 VARIANT 2 IN_ORDER portable ssse3 avx2 ${all_avx
 
 kernel_family(blake2s blake2 32 VARIANT 2 IN_ORDER portable ssse3 avx2 ${all_avx512}
               CROWDED avx512*2 LOOPED avx512*2 KERNELS
-  portable 290 350
+  portable 277 350
   ssse3 670 620
   avx2 670 560
   avx512-128 530 390
