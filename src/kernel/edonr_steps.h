@@ -22,20 +22,21 @@ enum { PREPARED_A1 = 16, PREPARED_B1 = 24, PREPARED_REVERSED = 32, PREPARED_WORD
 
 /* The left operand's share of a product: five-word sums, rotated, then XORed in threes. */
 ALWAYS_INLINE void TYPED(left_share)(TYPE *to, const TYPE *x) {
-    TYPE x04 = settled(x[0] + x[4]);
     TYPE x17 = settled(x[1] + x[7]);
     TYPE x23 = settled(x[2] + x[3]);
     TYPE x56 = settled(x[5] + x[6]);
-    TYPE x0147 = settled(x04 + x17);
+    TYPE x017 = settled(x17 + x[0]);
+    TYPE x0147 = settled(x017 + x[4]);
     TYPE x2356 = settled(x23 + x56);
+    TYPE x23456 = settled(x2356 + x[4]);
     TYPE s[8] = {x0147 + (x[2] + (scalar)0xaaaaaaaaaaaaaaaa),
                  x0147 + x[3],
                  x0147 + x[6],
                  x2356 + x[7],
                  x2356 + x[1],
-                 x04 + x23 + x[5],
-                 x17 + x56 + x[0],
-                 x2356 + x[4]};
+                 x23456 + settled(x[0] - x[6]),
+                 x017 + x56,
+                 x23456};
     FOR_EACH (i, 8) {
         s[i] = rotl(s[i], rotations[0][i]);
     }
