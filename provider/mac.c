@@ -195,7 +195,7 @@ static int mac_update(void *context, const unsigned char *in, size_t len) {
         return 0;
     }
     if (!mac->has_input) {
-        mac->hash = mac->start;
+        quern_copy(&mac->hash, &mac->start);
         mac->has_input = true;
     }
     quern_update(&mac->hash, in, len);

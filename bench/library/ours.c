@@ -25,7 +25,8 @@ static void from_init(uint8_t *out, const uint8_t *in, size_t len, size_t piece)
 }
 
 static void from_copy(uint8_t *out, const uint8_t *in, size_t len, size_t piece) {
-    quern_ctx ctx = start;
+    quern_ctx ctx;
+    quern_copy(&ctx, &start);
     EACH_PIECE(quern_update(&ctx, in, n))
     quern_final(&ctx, out);
 }
@@ -45,7 +46,7 @@ static void streams(uint8_t *out, const quern_buf *in, size_t count, size_t piec
         errx(2, "more than %d streams", MAX_STREAMS);
     }
     for (size_t i = 0; i < count; i++) {
-        contexts[i] = start;
+        quern_copy(&contexts[i], &start);
         all[i] = &contexts[i];
         digests[i] = out + i * task.out_len;
     }

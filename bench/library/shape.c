@@ -14,12 +14,13 @@ static const struct row {
     const char *sizes, *counts, *pieces;
 } rows[] = {
     {ONE_SHOT, true, "64,4K,1M", NULL, NULL},
-    {ONE_SHOT, false, "16,255,1K,2501,16K,128K,64M", NULL, NULL},
+    {ONE_SHOT, false, "16,100,255,1K,2K,2501,8K,16K,128K,64M", NULL, NULL},
     {DIRECT, true, "16,64,4K,1M", NULL, NULL},
     {DIRECT, false, "8,12,31,36,255,1K,64M", NULL, NULL},
     {NEW_KEY, true, "64", NULL, NULL},
     {STREAM, true, "64K", NULL, "61"},
-    {STREAM, false, "64K", NULL, "8,64,1500"},
+    {STREAM, false, "16,100,300", NULL, "1K"},
+    {STREAM, false, "64K", NULL, "8,64,257,1500"},
     {STREAM, false, "1M", NULL, "4K,64K"},
     {XOF, true, "64K", NULL, NULL},
     {BATCH, true, "64,4K", "2,64", NULL},

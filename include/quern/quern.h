@@ -103,6 +103,8 @@ QUERN_API size_t quern_final(const quern_ctx *ctx, void *out);
 /* As quern_final, for an unkeyed SHA-3 or SHAKE message that ends with the low `count` (0 to 7)
  * bits of `bits`, lowest first. Returns 0 for anything else. */
 QUERN_API size_t quern_final_bits(const quern_ctx *ctx, void *out, unsigned bits, unsigned count);
+/* Forks a context as assignment does, but faster, since it leaves out the bytes not in use. */
+QUERN_API void quern_copy(quern_ctx *to, const quern_ctx *from);
 QUERN_API const quern_alg *quern_ctx_alg(const quern_ctx *ctx);
 /* What quern_final will write. */
 QUERN_API size_t quern_out_len(const quern_ctx *ctx);

@@ -19,6 +19,15 @@ ALWAYS_INLINE void wipe_bytes(void *secret, size_t len) {
     __asm__ volatile("" : : "r"(secret) : "memory");
 }
 
+/* x, in a register before whatever uses it. The compiler cannot merge or reorder steps across it.
+ */
+ALWAYS_INLINE uint64_t computed(uint64_t x) {
+#if !defined(QUERN_ROLLED)
+    __asm__("" : "+r"(x));
+#endif
+    return x;
+}
+
 ALWAYS_INLINE size_t min_size(size_t a, size_t b) { return a < b ? a : b; }
 
 #define DEFINE_BYTE_ORDER(name, bits, swapped)                                                     \

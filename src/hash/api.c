@@ -1,6 +1,7 @@
 /* The calls that take any algorithm. */
 #include "hash/short_copy.h"
 #include "hash/stream.h"
+#include "hash/strips.h"
 
 static const quern_params defaults;
 
@@ -34,7 +35,7 @@ NOINLINE static void start_hmac(stream *s, const uint8_t *key, size_t key_len) {
     if (key_len > block_len) {
         e->finish(s, inner, key, key_len);
     } else {
-        copy_short(inner, key, key_len);
+        copy_in_strips(inner, key, key_len);
     }
     for (size_t i = 0; 16 * i < block_len; i++) {
         pads[1][i] = pads[0][i] ^ 0x5c;
@@ -76,6 +77,13 @@ size_t quern_final(const quern_ctx *ctx, void *out) {
     size_t len = s->out_len;
     s->alg->engine->finish(s, out, NULL, 0);
     return len;
+}
+
+void quern_copy(quern_ctx *to, const quern_ctx *from) {
+    const stream *s = (const stream *)from;
+    if (to != from) {
+        s->alg->engine->copy((stream *)to, s);
+    }
 }
 
 size_t quern_out_len(const quern_ctx *ctx) { return ((const stream *)ctx)->out_len; }
@@ -135,8 +143,11 @@ static size_t same_alg_run(quern_ctx *const *ctx, size_t n) {
 void quern_update_many(quern_ctx *const *ctx, const quern_buf *in, size_t n) {
     for (size_t count = 0; n; ctx += count, in += count, n -= count) {
         count = same_alg_run(ctx, n);
-        if (count == 1) {
-            quern_update(*ctx, in->data, in->len);
+        /* Weighing the lanes would cost more than they could save. */
+        if (count == 1 || (count <= 3 && (in[0].len | in[1].len | in[count - 1].len) < 64)) {
+            for (size_t i = 0; i < count; i++) {
+                quern_update(ctx[i], in[i].data, in[i].len);
+            }
         } else {
             quern_ctx_alg(*ctx)->engine->update_many(
                 &(jobs){.count = count, .streams = ctx, .in = in});

@@ -233,6 +233,10 @@ ALWAYS_INLINE void init(const shape *form, stream *s, const quern_params *params
     }
 }
 
+static void copy(stream *to, const stream *from) {
+    copy_bytes(to, from, offsetof(stream, leaves.buffer) + from->leaves.buffered);
+}
+
 #define DEFINE_PARALLEL(name, id, word_len, root_engine)                                           \
     static segment name##_end(lane *l);                                                            \
     static const shape name##_shape = {BLAKE2_MODE(id, word_len, name##_end), 32 / (word_len),     \
@@ -242,7 +246,7 @@ ALWAYS_INLINE void init(const shape *form, stream *s, const quern_params *params
         init(&name##_shape, s, params);                                                            \
     }                                                                                              \
     const engine quern_##name##_engine = {id,     id,          name##_init, update,                \
-                                          finish, update_many, finish_many}
+                                          finish, update_many, finish_many, copy}
 
 DEFINE_PARALLEL(blake2bp, FAMILY_BLAKE2B, 8, quern_blake2b_engine);
 DEFINE_PARALLEL(blake2sp, FAMILY_BLAKE2S, 4, quern_blake2s_engine);

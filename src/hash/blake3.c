@@ -117,8 +117,13 @@ static void finish_many(const jobs *all) {
     }
 }
 
-const engine quern_blake3_engine = {FAMILY_BLAKE3, FAMILY_BLAKE3_OUTPUT, init,       update,
-                                    finish,        update_many,          finish_many};
+static void copy(stream *to, const stream *from) {
+    size_t levels = from->tree.chunks ? 64 - (size_t)__builtin_clzll(from->tree.chunks) : 0;
+    copy_bytes(to, from, offsetof(stream, tree.waiting) + levels * NODE);
+}
+
+const engine quern_blake3_engine = {FAMILY_BLAKE3, FAMILY_BLAKE3_OUTPUT, init,        update,
+                                    finish,        update_many,          finish_many, copy};
 
 void quern_blake3_find_root(blake3_root *root, const stream *s) {
     finish_as((job){s, NULL, 0, (uint8_t *)root}, WHOLE_ROOT);

@@ -52,31 +52,29 @@ ALWAYS_INLINE bool shares_a_block(const mode *m, const jobs *all) {
     return shares;
 }
 
-/* Does a batch's first messages for as long as they come in runs of one length. */
-ALWAYS_INLINE void finish_runs(const mode *m, family last, jobs *all) {
-    if (kernel_for(last, ENDLESS)->info.lanes == 1) {
-        return;
-    }
-    while (all->count >= m->fewest_alike) {
+/* Does a batch's first messages for as long as they come in runs of one length, and counts them. */
+ALWAYS_INLINE size_t finish_runs(const mode *m, family last, const jobs *all) {
+    size_t done = 0;
+    while (all->count - done >= m->fewest_alike && kernel_for(last, ENDLESS)->info.lanes > 1) {
         const uint8_t *data[MAX_LANES];
-        size_t len = all->in->len;
-        size_t most = min_size(all->count, min_size(MAX_LANES, m->most_alike));
+        const quern_buf *in = all->in + done;
+        const size_t left = all->count - done;
+        const size_t most = min_size(left, min_size(MAX_LANES, m->most_alike));
         size_t count = 0;
-        for (; count < most && all->in[count].len == len; count++) {
-            data[count] = all->in[count].data;
+        for (; count < most && in[count].len == in->len; count++) {
+            data[count] = in[count].data;
         }
         /* The scheduler could fill spare lanes with the messages that follow. */
-        if (count < all->count && len >= m->min_lane_len) {
+        if (count < left && in->len >= m->min_lane_len) {
             count -= count % kernel_for(m->family, ENDLESS)->info.lanes;
         }
         if (count < m->fewest_alike) {
-            return;
+            break;
         }
-        m->finish_alike(all->start, all->out, data, count, len);
-        all->in += count;
-        all->out += count * all->start->out_len;
-        all->count -= count;
+        m->finish_alike(all->start, all->out + done * all->start->out_len, data, count, in->len);
+        done += count;
     }
+    return done;
 }
 
 /* Defines quern_NAME_engine from NAME_mode and NAME_init. */
@@ -139,12 +137,15 @@ ALWAYS_INLINE void finish_runs(const mode *m, family last, jobs *all) {
         jobs rest;                                                                                 \
         if (name##_mode.finish_alike && all->count >= name##_mode.fewest_alike && all->start &&    \
             !all->start->buffered) {                                                               \
-            rest = *all;                                                                           \
-            finish_runs(&name##_mode, last_family_id, &rest);                                      \
-            all = &rest;                                                                           \
-            if (rest.count == 0) {                                                                 \
+            size_t done = finish_runs(&name##_mode, last_family_id, all);                          \
+            if (done == all->count) {                                                              \
                 return;                                                                            \
             }                                                                                      \
+            rest = (jobs){.count = all->count - done,                                              \
+                          .start = all->start,                                                     \
+                          .out = all->out + done * all->start->out_len,                            \
+                          .in = all->in + done};                                                   \
+            all = &rest;                                                                           \
         }                                                                                          \
         if (gains_from_lanes(&name##_mode, all)) {                                                 \
             name##_finish_in_lanes(all);                                                           \
@@ -152,8 +153,11 @@ ALWAYS_INLINE void finish_runs(const mode *m, family last, jobs *all) {
             finish_in_turn(&name##_mode, all, name##_finish);                                      \
         }                                                                                          \
     }                                                                                              \
-    const engine quern_##name##_engine = {family_id,         last_family_id, name##_init,          \
-                                          name##_update,     name##_finish,  name##_update_many,   \
-                                          name##_finish_many}
+    static void name##_copy(stream *to, const stream *from) {                                      \
+        copy_stream(&name##_mode, to, from);                                                       \
+    }                                                                                              \
+    const engine quern_##name##_engine = {family_id,          last_family_id, name##_init,         \
+                                          name##_update,      name##_finish,  name##_update_many,  \
+                                          name##_finish_many, name##_copy}
 
 #endif

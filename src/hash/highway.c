@@ -2,9 +2,11 @@
 #include "hash/engine.h"
 #include "kernel/highway_start.h"
 
-ALWAYS_INLINE void write_digest(const void *state, uint8_t *out, size_t out_len, const uint8_t *in,
-                                size_t len) {
-    run_alone(FAMILY_HIGHWAY_END, &(highway_ending){state, false, out, 1}, in, len, out_len / 8);
+ALWAYS_INLINE void write_digest(const void *state, bool fresh, uint8_t *out, size_t out_len,
+                                const uint8_t *in, size_t len) {
+    run_alone(FAMILY_HIGHWAY_END,
+              &(highway_ending){state, fresh ? FROM_FRESH_STATE : FROM_STATE, out, 1}, in, len,
+              out_len / 8);
 }
 
 HOOK void finish_alike(const stream *from, uint8_t *out, const uint8_t *const *data, size_t count,
@@ -13,7 +15,7 @@ HOOK void finish_alike(const stream *from, uint8_t *out, const uint8_t *const *d
     for (size_t done = 0; done < count;) {
         const kernel *chosen = kernel_for(FAMILY_HIGHWAY_END, count - done);
         size_t lanes = chosen->info.lanes;
-        highway_ending ending = {&from->state, false, out + done * out_len,
+        highway_ending ending = {&from->state, FROM_STATE, out + done * out_len,
                                  min_size(lanes, count - done)};
         const uint8_t *padded[MAX_LANES];
         for (size_t i = 0; ending.live < lanes && i < lanes; i++) {
@@ -26,20 +28,21 @@ HOOK void finish_alike(const stream *from, uint8_t *out, const uint8_t *const *d
 }
 
 HOOK segment highway_end(lane *l) {
-    write_digest(l->state, l->out, l->out_len, l->rest, l->rest_len);
+    write_digest(l->state, true, l->out, l->out_len, l->rest, l->rest_len);
     return DONE;
 }
 
 HOOK void finish_unbuffered(const stream *from, uint8_t *out, const uint8_t *in, size_t len,
                             uint64_t total) {
     (void)total;
-    write_digest(&from->state, out, from->out_len, in, len);
+    write_digest(&from->state, in == from->buffer, out, from->out_len, in, len);
 }
 
 static const mode highway_mode = {.family = FAMILY_HIGHWAY,
                                   .state_len = sizeof(uint64_t) * HIGHWAY_WORDS,
                                   .block_len = 32,
                                   .gathers = true,
+                                  .in_strips = true,
                                   .min_lane_len = 256,
                                   .end = highway_end,
                                   .finish_alike = finish_alike,
@@ -61,7 +64,8 @@ DEFINE_ENGINE(highway, FAMILY_HIGHWAY, FAMILY_HIGHWAY_END);
 
 ALWAYS_INLINE void hash_with_key(uint64_t *out, size_t words, const uint8_t *key, const void *in,
                                  size_t len) {
-    run_alone(FAMILY_HIGHWAY_END, &(highway_ending){key, true, (uint8_t *)out, 1}, in, len, words);
+    run_alone(FAMILY_HIGHWAY_END, &(highway_ending){key, FROM_KEY, (uint8_t *)out, 1}, in, len,
+              words);
     for (size_t i = 0; i < words; i++) {
         out[i] = load_le64(out + i);
     }

@@ -9,10 +9,8 @@ typedef struct {
     bool digest_is_end; /* of the state, not its start */
 } md_layout;
 
-/* Ends a message of `total` bytes, whose last `len` go at the start of `tail`. Returns the blocks.
- */
-ALWAYS_INLINE size_t pad(const mode *m, md_layout layout, uint8_t *tail, size_t len,
-                         uint64_t total) {
+/* Clears the blocks of a tail that starts with `len` bytes of message, and counts them. */
+ALWAYS_INLINE size_t clear_tail(const mode *m, md_layout layout, uint8_t *tail, size_t len) {
     size_t blocks = 1;
     if (len >= m->block_len - layout.length_len) {
         zero_short(tail + m->block_len, m->block_len);
@@ -26,6 +24,14 @@ ALWAYS_INLINE size_t pad(const mode *m, md_layout layout, uint8_t *tail, size_t 
     if (len < half) {
         zero_short(tail, half);
     }
+    return blocks;
+}
+
+/* Ends a message of `total` bytes, whose last `len` go at the start of `tail`. Returns the blocks.
+ */
+ALWAYS_INLINE size_t pad(const mode *m, md_layout layout, uint8_t *tail, size_t len,
+                         uint64_t total) {
+    size_t blocks = clear_tail(m, layout, tail, len);
     tail[len] = 0x80;
     uint8_t *end = tail + blocks * m->block_len;
     if (layout.length_len == 16) {
@@ -92,6 +98,42 @@ ALWAYS_INLINE segment md_end(const mode *m, md_layout layout, const lane *l) {
     return DONE;
 }
 
+/* As `pad` and a copy of the message, for SHA-1 and SHA-256. It also runs the blocks. */
+ALWAYS_INLINE void end_in_strips(const mode *m, md_layout layout, uint8_t *state,
+                                 const uint8_t *rest, size_t len, uint64_t total) {
+    _Alignas(64) uint8_t tail[2 * 64];
+    const size_t blocks = clear_tail(m, layout, tail, len);
+    const size_t last_at = len - len % STRIP;
+    const size_t length_at = blocks * m->block_len - STRIP;
+    const strip length = {0, __builtin_bswap64(total << 3)};
+    strip last = last_strip(rest, len, 0x80);
+    last.second |= last_at == length_at ? length.second : 0;
+    copy_whole_strips(tail, rest, len);
+    store_strip(tail + length_at, length);
+    store_strip(tail + last_at, last);
+    run_alone(m->family, state, tail, blocks, m->block_len);
+}
+
+ALWAYS_INLINE void finish_in_strips(const mode *m, md_layout layout, const stream *from,
+                                    uint8_t *out, const uint8_t *in, size_t len, uint64_t total) {
+    _Alignas(STRIP) uint8_t state[4 * SHA2_WORDS];
+    copy_bytes(state, &from->state, m->state_len);
+    if (len > m->most_in_tail) {
+        run_alone(m->family, state, in, len / m->block_len, m->block_len);
+        in += len - len % m->block_len;
+        len %= m->block_len;
+    }
+    end_in_strips(m, layout, state, in, len, total);
+    if (from->hmac) {
+        uint8_t inner[sizeof state];
+        const size_t inner_len = min_size(from->out_len, layout.digest_len);
+        write_digest(m, layout, inner, state, inner_len);
+        copy_bytes(state, &from->outer, m->state_len);
+        end_in_strips(m, layout, state, inner, inner_len, m->block_len + inner_len);
+    }
+    write_digest(m, layout, out, state, from->out_len);
+}
+
 /* Messages of one length move in step, and need no scheduler. */
 ALWAYS_INLINE void finish_in_step(const mode *m, md_layout layout, const stream *from, uint8_t *out,
                                   const uint8_t *const *data, size_t count, size_t len) {
@@ -143,21 +185,31 @@ ALWAYS_INLINE void finish_in_step(const mode *m, md_layout layout, const stream 
 #define MOST_IN_TAIL(words, word_len)                                                              \
     ((words) * (word_len) >= 64 ? (size_t)30 * (word_len)-1 : (size_t)16 * (word_len) + 32)
 
+#define IN_STRIPS(id) ((id) == FAMILY_SHA1 || (id) == FAMILY_SHA256)
+
 #define DEFINE_MD(name, id, words, word_len, ...)                                                  \
     HOOK segment name##_end(lane *l);                                                              \
+    HOOK finish_unbuffered_fn name##_in_strips;                                                    \
     static finish_alike_fn name##_alike;                                                           \
     static const mode name##_mode = {.family = (id),                                               \
                                      .state_len = (size_t)(words) * (word_len),                    \
                                      .block_len = (size_t)16 * (word_len),                         \
                                      .gathers = true,                                              \
                                      .most_in_tail = MOST_IN_TAIL(words, word_len),                \
+                                     .in_strips = IN_STRIPS(id),                                   \
+                                     .finish_unbuffered = IN_STRIPS(id) ? name##_in_strips : NULL, \
                                      .end = name##_end,                                            \
                                      .finish_alike = name##_alike,                                 \
-                                     .fewest_alike = 12,                                           \
+                                     .fewest_alike = 2,                                            \
                                      .most_alike =                                                 \
                                          SCRATCH_POOL / ((2 * 16 + (words)) * (word_len))};        \
     HOOK segment name##_end(lane *l) {                                                             \
         return md_end(&name##_mode, (md_layout){word_len, __VA_ARGS__}, l);                        \
+    }                                                                                              \
+    HOOK void name##_in_strips(const stream *from, uint8_t *out, const uint8_t *in, size_t len,    \
+                               uint64_t total) {                                                   \
+        finish_in_strips(&name##_mode, (md_layout){word_len, __VA_ARGS__}, from, out, in, len,     \
+                         total);                                                                   \
     }                                                                                              \
     NOINLINE static void name##_alike(const stream *from, uint8_t *out,                            \
                                       const uint8_t *const *data, size_t count, size_t len) {      \

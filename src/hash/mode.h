@@ -4,7 +4,10 @@
 
 #include "hash/scheduler.h"
 #include "hash/short_copy.h"
+#include "hash/strips.h"
 
+typedef void finish_unbuffered_fn(const stream *from, uint8_t *out, const uint8_t *in, size_t len,
+                                  uint64_t total);
 typedef void finish_alike_fn(const stream *from, uint8_t *out, const uint8_t *const *data,
                              size_t count, size_t len);
 
@@ -15,6 +18,7 @@ typedef struct {
     bool holds_last;  /* the last block is flagged, so a full one waits for more input */
     /* Small updates wait in the buffer, for kernels that are dear to enter or that look ahead. */
     bool gathers;
+    bool in_strips; /* one stream's kernel wants its input stored as strips.h does */
     /* The ending can take this much input, so that a short message costs one kernel call. */
     size_t most_in_tail;
     /* Shorter messages gain nothing from lanes. */
@@ -23,8 +27,7 @@ typedef struct {
      * Returns blocks to compress, or writes the digest and returns DONE. */
     segment (*end)(lane *l);
     /* Optional: a faster way to finish one stream, given all that its state has not taken in. */
-    void (*finish_unbuffered)(const stream *from, uint8_t *out, const uint8_t *in, size_t len,
-                              uint64_t total);
+    finish_unbuffered_fn *finish_unbuffered;
     /* Optional: a faster way for messages of one length, from a stream that has buffered nothing.
      */
     finish_alike_fn *finish_alike;
@@ -100,6 +103,14 @@ ALWAYS_INLINE segment top_up(const mode *m, lane *l, uint8_t *buffer, size_t fil
     return (segment){buffer, blocks};
 }
 
+ALWAYS_INLINE void copy_stream(const mode *m, stream *to, const stream *from) {
+    copy_bytes(to, from, offsetof(stream, state) + m->state_len);
+    if (from->hmac) {
+        copy_bytes(&to->outer, &from->outer, m->state_len);
+    }
+    copy_short(to->buffer, from->buffer, from->buffered);
+}
+
 /* Updating, in the stream's own state and buffer */
 
 ALWAYS_INLINE segment next_update(const mode *m, lane *l) {
@@ -139,15 +150,19 @@ ALWAYS_INLINE bool update_directly(const mode *m, stream *s, const uint8_t *in, 
 
 /* True if the update was small enough to be only stored. */
 ALWAYS_INLINE bool gather(const mode *m, stream *s, const uint8_t *in, size_t len) {
-    enum { SMALL = 256 };
+    enum { SMALL = 256 }; /* twice that, if it would have to top up a block first */
     size_t buffered = s->buffered;
-    if (m->gathers ? len > SMALL || buffered + len > MOST_GATHERED
+    if (m->gathers ? len > (buffered ? 2 * SMALL : SMALL) || buffered + len > MOST_GATHERED
                    : len >= block_len_of(m, s) - buffered) {
         return false;
     }
     s->buffered = (uint32_t)(buffered + len);
     s->total += len;
-    copy_short(s->buffer + buffered, in, len);
+    if (m->in_strips && !buffered) {
+        copy_in_strips(s->buffer, in, len);
+    } else {
+        copy_short(s->buffer + buffered, in, len);
+    }
     return true;
 }
 
@@ -201,6 +216,9 @@ ALWAYS_INLINE segment resume_finish(const mode *m, lane *l) {
         }
         l->rest = head;
         l->rest_len += s->buffered;
+        if (l->rest_len > block_len_of(m, s)) {
+            __builtin_unreachable();
+        }
     }
     return next_finish(m, l);
 }

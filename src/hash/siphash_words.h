@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
+#include "base/odd_bytes.h"
 #include "kernel/siphash_round.h"
-#include "kernel/siphash_tail.h"
 
 typedef struct {
     unsigned a_word, closing;
@@ -28,14 +28,6 @@ ALWAYS_INLINE void run_rounds(sip_state *s, unsigned count) {
     UNROLLED for (unsigned i = 0; i < count; i++) {
         SIPHASH_ROUND(s->v0, s->v1, s->v2, s->v3, rotl64);
     }
-}
-
-/* Keeps the compiler from reordering the XORs. */
-ALWAYS_INLINE uint64_t computed(uint64_t x) {
-#if !defined(QUERN_ROLLED)
-    __asm__("" : "+r"(x));
-#endif
-    return x;
 }
 
 /* Finishes `word`, which v3 has taken in already, and takes `next` into v3. A round leaves v3 as

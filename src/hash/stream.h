@@ -103,6 +103,8 @@ typedef struct {
     /* Two or more jobs. */
     void (*update_many)(const jobs *all);
     void (*finish_many)(const jobs *all);
+    /* The parts in use, between two streams that do not overlap. */
+    void (*copy)(stream *to, const stream *from);
 } engine;
 
 struct quern_alg {

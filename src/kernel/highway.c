@@ -11,12 +11,12 @@ ALWAYS_INLINE void store_quad(uint8_t *const *states, size_t first_word, const w
 KERNEL {
     highway h[WAYS];
     FOR_WAYS (w) {
-        load_highway(&h[w], (const uint8_t *const *)states + w * MESSAGES);
+        load_highway(&h[w], (const uint8_t *const *)states + w * MESSAGES, true);
     }
     FOR_BLOCKS (offset) {
         FOR_WAYS (w) {
             word packet[PARTS];
-            load_packet(packet, data + w * MESSAGES, offset);
+            load_packet(packet, data + w * MESSAGES, offset, false);
             update(&h[w], packet);
         }
     }

@@ -13,9 +13,9 @@
 ALWAYS_INLINE void start_from_key(highway *h, const uint8_t *const *keys) {
     const uint8_t *start[2] = {(const uint8_t *)highway_start, (const uint8_t *)highway_start};
     word words[PARTS];
-    load_packet(words, keys, 0);
-    load_quad(h->m0, start, 0);
-    load_quad(h->m1, start, 32);
+    load_packet(words, keys, 0, false);
+    load_quad(h->m0, start, 0, false);
+    load_quad(h->m1, start, 32, false);
     FOR_EACH (i, PARTS) {
         h->v0[i] = h->m0[i] ^ words[i];
         h->v1[i] = h->m1[i] ^ rotl(words[i], 32);
@@ -115,17 +115,8 @@ ALWAYS_INLINE void output(const highway *h, size_t first, uint8_t *out, size_t w
     }
 }
 
-KERNEL {
-    const highway_ending *ending = (const void *)states[0];
-    const uint8_t *starts[2] = {ending->start, ending->start};
-    const size_t len = blocks;
-    const size_t out_words = stride;
-    highway h[WAYS];
-    if (LIKELY(ending->start_is_key)) {
-        start_from_key(h, starts);
-    } else {
-        load_highway(h, starts);
-    }
+/* Returns the bytes in them. */
+ALWAYS_INLINE size_t take_packets(highway *h, const uint8_t *const *data, size_t len, bool fresh) {
     FOR_EACH (w, WAYS - 1) {
         h[w + 1] = h[0];
     }
@@ -133,9 +124,30 @@ KERNEL {
     for (; len - done >= 32; done += 32) {
         FOR_WAYS (w) {
             word packet[PARTS];
-            load_packet(packet, data + w * MESSAGES, done);
+            load_packet(packet, data + w * MESSAGES, done, fresh);
             update(&h[w], packet);
         }
+    }
+    return done;
+}
+
+KERNEL {
+    const highway_ending *ending = (const void *)states[0];
+    const uint8_t *starts[2] = {ending->start, ending->start};
+    const size_t len = blocks;
+    const size_t out_words = stride;
+    highway h[WAYS];
+    size_t done = 0;
+    if (UNLIKELY(LANE_BYTES == 32 && ending->start_kind == FROM_FRESH_STATE)) {
+        load_highway(h, starts, true);
+        done = take_packets(h, data, len, true);
+    } else {
+        if (LIKELY(ending->start_kind == FROM_KEY)) {
+            start_from_key(h, starts);
+        } else {
+            load_highway(h, starts, false);
+        }
+        done = take_packets(h, data, len, false);
     }
     if (len > done) {
         FOR_WAYS (w) {

@@ -55,32 +55,39 @@ ALWAYS_INLINE void update(highway *h, const word *packet) {
     }
 }
 
-/* Native words, from one place or, for a 64-byte word, from two. */
-ALWAYS_INLINE void load_quad(word *to, const uint8_t *const *places, size_t offset) {
+/* Native words, from one place or, for a 64-byte word, from two. A `fresh` quad is loaded in
+ * strips, since a wider load would wait for their stores. */
+ALWAYS_INLINE void load_quad(word *to, const uint8_t *const *places, size_t offset, bool fresh) {
 #if LANE_BYTES == 64
+    (void)fresh;
     to[0] = load_halves(places[0] + offset, places[1] + offset);
+#elif LANE_BYTES == 32
+    to[0] = fresh ? load_strips((const uint8_t *[]){places[0], places[0] + 16}, 1, offset)
+                  : load_word(places[0] + offset);
 #else
+    (void)fresh;
     FOR_EACH (i, PARTS) {
         to[i] = load_word(places[0] + offset + i * sizeof(word));
     }
 #endif
 }
 
-ALWAYS_INLINE void load_packet(word *to, const uint8_t *const *places, size_t offset) {
+ALWAYS_INLINE void load_packet(word *to, const uint8_t *const *places, size_t offset, bool fresh) {
 #if LANE_BYTES
-    load_quad(to, places, offset);
+    load_quad(to, places, offset, fresh);
 #else
+    (void)fresh;
     FOR_EACH (i, 4) {
         to[i] = load_le64(places[0] + offset + 8 * i);
     }
 #endif
 }
 
-ALWAYS_INLINE void load_highway(highway *h, const uint8_t *const *states) {
-    load_quad(h->v0, states, HIGHWAY_V0 * WORD_BYTES);
-    load_quad(h->v1, states, HIGHWAY_V1 * WORD_BYTES);
-    load_quad(h->m0, states, HIGHWAY_M0 * WORD_BYTES);
-    load_quad(h->m1, states, HIGHWAY_M1 * WORD_BYTES);
+ALWAYS_INLINE void load_highway(highway *h, const uint8_t *const *states, bool fresh) {
+    load_quad(h->v0, states, HIGHWAY_V0 * WORD_BYTES, fresh);
+    load_quad(h->v1, states, HIGHWAY_V1 * WORD_BYTES, fresh);
+    load_quad(h->m0, states, HIGHWAY_M0 * WORD_BYTES, fresh);
+    load_quad(h->m1, states, HIGHWAY_M1 * WORD_BYTES, fresh);
 }
 
 #endif

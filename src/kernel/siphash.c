@@ -1,8 +1,8 @@
 /* SipHash, whose block is one word. VARIANT's digits are the rounds a word and, for the kernels
  * that also end the message, the closing rounds. */
+#include "base/odd_bytes.h"
 #include "kernel/kernel.h"
 #include "kernel/siphash_round.h"
-#include "kernel/siphash_tail.h"
 #include "kernel/states.h"
 #include "lane/transpose.h"
 

@@ -75,9 +75,10 @@ enum { HIGHWAY_V0 = 0, HIGHWAY_V1 = 4, HIGHWAY_M0 = 8, HIGHWAY_M1 = 12, HIGHWAY_
  * For HighwayHash the stride is the words of output, and this is the one state: */
 typedef struct {
     const void *start;
-    bool start_is_key; /* and not a state */
-    uint8_t *out;      /* the lanes' outputs follow each other */
-    size_t live;       /* lanes */
+    /* A fresh state, and its input, may just have been stored in strips of 16 bytes. */
+    enum { FROM_KEY, FROM_STATE, FROM_FRESH_STATE } start_kind;
+    uint8_t *out; /* the lanes' outputs follow each other */
+    size_t live;  /* lanes */
 } highway_ending;
 
 #endif

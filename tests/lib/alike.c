@@ -24,7 +24,21 @@ static void add_run(case_list *cases, hash_case item, size_t count) {
     }
 }
 
+/* Every length of ending, in the smallest runs. */
+static void check_short_runs(const quern_alg *alg) {
+    const size_t longest = 2 * smaller(quern_alg_describe(alg)->block_len, 128) + 16;
+    for (size_t len = 0; len <= longest; len++) {
+        case_list run = {.alg = alg};
+        add_run(&run, (hash_case){.params = usual_params(alg, seeded_below(&rng, 2)), .len = len},
+                2 + seeded_below(&rng, 2));
+        quern_cpu_allow(~0U);
+        check_paths(&run, PATH_BATCH);
+        cases_free(&run);
+    }
+}
+
 void test_runs_of_one_length(const quern_alg *alg) {
+    check_short_runs(alg);
     const size_t block = quern_alg_describe(alg)->block_len;
     const size_t lengths[] = {
         0,          1,          block * 7 / 8 - 1, block * 7 / 8, block - 1,    block,

@@ -77,10 +77,19 @@ static void check_whole(const quern_alg *alg, const hash_case *item) {
     }
 }
 
+/* Whatever the copy leaves out is rubbish, in both contexts. */
+static quern_ctx *copy_to(quern_ctx *to, quern_ctx *from) {
+    memset(to, 0xee, sizeof *to);
+    quern_copy(to, from);
+    quern_copy(to, to);
+    memset(from, 0xee, sizeof *from);
+    return to;
+}
+
 static void check_pieces(const quern_alg *alg, const hash_case *item) {
     quern_ctx homes[2];
-    quern_ctx *ctx = &homes[0];
-    case_start(ctx, alg, item);
+    case_start(&homes[1], alg, item);
+    quern_ctx *ctx = copy_to(&homes[0], &homes[1]);
     size_t unit = unit_len(alg);
     for (size_t done = 0; done < item->len;) {
         size_t len = piece_len(unit, item->len - done);
@@ -93,6 +102,9 @@ static void check_pieces(const quern_alg *alg, const hash_case *item) {
             CHECK_BYTES(ctx, fork, sizeof *ctx);
             memset(ctx, 0xee, sizeof *ctx);
             ctx = fork;
+        }
+        if (seeded_below(&rng, 4) == 0) {
+            ctx = copy_to(&homes[ctx == homes], ctx);
         }
     }
     check_output(item, quern_final(ctx, blank_output(item)));

@@ -75,7 +75,7 @@ static int read_whole(struct pipeline *pipeline, struct task *task, struct sourc
     quern_ctx *contexts = (void *)pipeline->own->buffer;
     uint8_t *buffer = pipeline->own->buffer + contexts_len;
     for (size_t i = 0; i < job->start_count; i++) {
-        contexts[i] = *job->starts[i];
+        quern_copy(&contexts[i], job->starts[i]);
     }
     struct read_ahead *reader = NULL;
     int error = 0;

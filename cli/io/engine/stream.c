@@ -21,7 +21,7 @@ struct stream *stream_open(struct task *task) {
         return NULL;
     }
     for (size_t i = 0; i < job->start_count; i++) {
-        stream->contexts[i] = *job->starts[i];
+        quern_copy(&stream->contexts[i], job->starts[i]);
     }
     return stream;
 }

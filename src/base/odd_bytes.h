@@ -1,10 +1,10 @@
-/* The data in SipHash's last word. */
-#ifndef QUERN_KERNEL_SIPHASH_TAIL_H
-#define QUERN_KERNEL_SIPHASH_TAIL_H
+/* The end of a buffer, without a read past it. */
+#ifndef QUERN_BASE_ODD_BYTES_H
+#define QUERN_BASE_ODD_BYTES_H
 
 #include "base/bytes.h"
 
-/* The bytes after the last whole word of `in`. */
+/* The bytes after the last whole word of `in`, as a little-endian number. */
 ALWAYS_INLINE uint64_t odd_bytes(const uint8_t *in, size_t len) {
     if (len >= 8) {
         return len % 8 ? load_le64(in + len - 8) >> (-len % 8 * 8) : 0;
