@@ -127,11 +127,11 @@ ALWAYS_INLINE void finish_in_strips(const mode *m, md_layout layout, const strea
     if (from->hmac) {
         uint8_t inner[sizeof state];
         const size_t inner_len = min_size(from->out_len, layout.digest_len);
-        write_digest(m, layout, inner, state, inner_len);
+        write_be(inner, state, layout, inner_len);
         copy_bytes(state, &from->outer, m->state_len);
         end_in_strips(m, layout, state, inner, inner_len, m->block_len + inner_len);
     }
-    write_digest(m, layout, out, state, from->out_len);
+    write_be(out, state, layout, from->out_len);
 }
 
 /* Messages of one length move in step, and need no scheduler. */

@@ -34,6 +34,12 @@ ALWAYS_INLINE void find_theta(word *theta, const word *a) {
     FOR_EACH (i, 5) {
         theta[column_at(i)] ^= parity[(column_at(i) + 4) % 5];
     }
+#if HAS_TERNARY_LOGIC
+    /* Newer GCC would fold each XOR into its five uses, and run out of registers. */
+    FOR_EACH (i, 5) {
+        KEEP_IN_REGISTER(theta[column_at(i)]);
+    }
+#endif
 }
 
 ALWAYS_INLINE void keccak_round(word *to, const word *from, scalar constant) {

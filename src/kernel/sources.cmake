@@ -63,7 +63,7 @@ kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER avx2-rows ${all_avx512} CROWDED a
   neon 2500 2500
   armv8-sha512 300 300)
 
-kernel_family(keccak keccak 64 IN_ORDER ${all_avx512} LOOPED avx512
+kernel_family(keccak keccak 64 IN_ORDER ${all_avx512} LOOPED avx512-128 avx512
               CROWDED avx512-128 avx512-256 KERNELS
   portable 950 1500
   bmi2 825 1200

@@ -47,15 +47,17 @@ void quern_fletcher2(quern_zfs_sum *out, const quern_buf *blocks, size_t n, bool
         (sum)[1] *= k;                                                                             \
     } while (0)
 
-/* Compilers make one byte shuffle of this. */
-#define SWAP_WORDS(vector)                                                                         \
-    do {                                                                                           \
-        typedef uint8_t bytes __attribute__((vector_size(sizeof(vector))));                        \
-        bytes from = (bytes)(vector);                                                              \
-        bytes to = from;                                                                           \
-        UNROLLED for (size_t at = 0; at < sizeof from; at++) { to[at] = from[at ^ 3]; }            \
-        (vector) = (__typeof__(vector))to;                                                         \
-    } while (0)
+#if defined(__clang__)
+#define SHUFFLE(x, ...) __builtin_shufflevector(x, x, __VA_ARGS__)
+#else
+#define SHUFFLE(x, ...) __builtin_shuffle(x, (__typeof__(x)){__VA_ARGS__})
+#endif
+
+/* The byte order that swaps each word of a vector. */
+#define SWAPPED_4(at) (at) + 3, (at) + 2, (at) + 1, (at)
+#define SWAPPED_16(at) SWAPPED_4(at), SWAPPED_4((at) + 4), SWAPPED_4((at) + 8), SWAPPED_4((at) + 12)
+#define SWAPPED_32(at) SWAPPED_16(at), SWAPPED_16((at) + 16)
+#define SWAPPED_64(at) SWAPPED_32(at), SWAPPED_32((at) + 32)
 
 ALWAYS_INLINE void fletcher4_finish(quern_zfs_sum *out, uint64_t sum[4], const uint8_t *in,
                                     size_t len, bool swap) {

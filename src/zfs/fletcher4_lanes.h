@@ -15,16 +15,16 @@
 
 TARGET ALWAYS_INLINE void ORDERED(quern_zfs_sum *out, const uint8_t *in, size_t len, bool swap) {
     typedef uint64_t pairs __attribute__((vector_size(VECTOR_BYTES)));
-    typedef uint32_t words __attribute__((vector_size(VECTOR_BYTES)));
+    typedef uint8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
     enum { N = VECTOR_BYTES / 4 };
 
     pairs both[4] = {{0}};
     pairs high[4] = {{0}};
     for (; len >= VECTOR_BYTES; in += VECTOR_BYTES, len -= VECTOR_BYTES) {
-        words next;
+        bytes next;
         copy_bytes(&next, in, sizeof next);
         if (swap) {
-            SWAP_WORDS(next);
+            next = SHUFFLE(next, PASTE(SWAPPED_, VECTOR_BYTES)(0));
         }
         FLETCHER4_STEP(both, (pairs)next);
         FLETCHER4_STEP(high, (pairs)next >> 32);
