@@ -95,6 +95,15 @@ bool streams_want_help(const struct pipeline *pipeline) {
            (pool->remaining >= BYTES_WORTH_A_THREAD && peek(pool).task);
 }
 
+/* `like_it` is each thread's work, in files like the first. A kernel made for two slows each of
+ * them less than a wider one does. */
+static size_t lanes_kept_up(const struct job *job, double like_it) {
+    if (like_it < 3) {
+        return like_it >= (job_lanes(job, 2) == 2 ? 1.4 : 1.9) ? 2 : 1;
+    }
+    return like_it < 2 * MAX_LANES ? min_size(MAX_LANES, (size_t)like_it * 3 / 4) : MAX_LANES;
+}
+
 /* Each lane of a wide kernel is slow. So a file that would outlast all the other work gets only as
  * much company as that work can keep up to its end. */
 static size_t company(struct pipeline *pipeline, struct pick first) {
@@ -104,8 +113,11 @@ static size_t company(struct pipeline *pipeline, struct pick first) {
         return 1;
     }
     size_t threads = crew_size(pipeline);
-    uint64_t like_it = (pool->remaining + pool->in_turns) / threads / (first.remaining + 1);
-    size_t wanted = threads == 1 ? SIZE_MAX : max_size(1, min_size(MAX_LANES, like_it * 3 / 4));
+    size_t wanted = SIZE_MAX;
+    if (threads > 1) {
+        double work = (double)(pool->remaining + pool->in_turns) / (double)threads;
+        wanted = lanes_kept_up(&first.task->job, work / (double)(first.remaining + 1));
+    }
     return min_size(job_lanes(&first.task->job, wanted),
                     (min_size(streams, pool->limit) + threads - 1) / threads);
 }
