@@ -39,8 +39,8 @@ ALWAYS_INLINE void extend_quads(quad *m, size_t i) {
         vsha1su1q_u32(vsha1su0q_u32(m[i % 4], m[(i + 1) % 4], m[(i + 2) % 4]), m[(i + 3) % 4]);
 }
 
-ALWAYS_INLINE void step(quad *v, quad words, size_t i) {
-    quad input = words + round_constant(0, 4 * i);
+ALWAYS_INLINE void start_step(quad *v, const quad *m, size_t i) {
+    quad input = m[i % 4] + round_constant(0, 4 * i);
     uint32_t e = vgetq_lane_u32(v[1], 0);
     v[1] = vdupq_n_u32(vsha1h_u32(vgetq_lane_u32(v[0], 0)));
     v[0] = i < 5        ? vsha1cq_u32(v[0], e, input)
@@ -59,13 +59,20 @@ ALWAYS_INLINE void extend_quads(quad *m, size_t i) {
         vsha256su1q_u32(vsha256su0q_u32(m[i % 4], m[(i + 1) % 4]), m[(i + 2) % 4], m[(i + 3) % 4]);
 }
 
-ALWAYS_INLINE void step(quad *v, quad words, size_t i) {
-    quad input = words + vld1q_u32(sha2_constants + 4 * i);
+ALWAYS_INLINE void start_step(quad *v, const quad *m, size_t i) {
+    quad input = m[i % 4] + vld1q_u32(sha2_constants + 4 * i);
     quad abcd = v[0];
     v[0] = vsha256hq_u32(abcd, v[1], input);
     v[1] = vsha256h2q_u32(v[1], abcd, input);
 }
 
 #endif
+
+ALWAYS_INLINE void end_step(quad *v, quad *m, size_t i) {
+    (void)v;
+    if (i + 4 < STEPS) {
+        extend_quads(m, i);
+    }
+}
 
 #include "kernel/sha_instructions.h"

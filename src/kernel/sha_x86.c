@@ -8,7 +8,8 @@
 ALWAYS_INLINE __m128i load(const void *from) { return _mm_loadu_si128(from); }
 ALWAYS_INLINE void store(void *to, __m128i x) { _mm_storeu_si128(to, x); }
 
-/* m[i % 4] is the schedule's words 4i to 4i + 3. A step is four rounds. */
+/* m[i % 4] is the schedule's words 4i to 4i + 3. A step is four rounds, and makes the
+ * words of the fourth step after it. */
 
 #if VARIANT == 1
 
@@ -29,19 +30,24 @@ ALWAYS_INLINE __m128i load_words(const uint8_t *from) {
     return _mm_shuffle_epi8(load(from), _mm_set_epi64x(0x0001020304050607, 0x08090a0b0c0d0e0f));
 }
 
-ALWAYS_INLINE void extend_quads(__m128i *m, size_t i) {
-    __m128i older = _mm_sha1msg1_epu32(m[i % 4], m[(i + 1) % 4]) ^ m[(i + 2) % 4];
-    m[i % 4] = _mm_sha1msg2_epu32(older, m[(i + 3) % 4]);
-}
-
 /* After the first step, v[1] is the previous step's ABCD, from which E follows. */
-ALWAYS_INLINE void step(__m128i *v, __m128i words, size_t i) {
-    __m128i input = i == 0 ? _mm_add_epi32(v[1], words) : _mm_sha1nexte_epu32(v[1], words);
+ALWAYS_INLINE void start_step(__m128i *v, __m128i *m, size_t i) {
+    __m128i input = i == 0 ? _mm_add_epi32(v[1], m[0]) : _mm_sha1nexte_epu32(v[1], m[i % 4]);
     v[1] = v[0];
     v[0] = i < 5    ? _mm_sha1rnds4_epu32(v[0], input, 0)
            : i < 10 ? _mm_sha1rnds4_epu32(v[0], input, 1)
            : i < 15 ? _mm_sha1rnds4_epu32(v[0], input, 2)
                     : _mm_sha1rnds4_epu32(v[0], input, 3);
+    if (i + 4 < STEPS) {
+        m[i % 4] = _mm_sha1msg1_epu32(m[i % 4], m[(i + 1) % 4]) ^ m[(i + 2) % 4];
+    }
+}
+
+ALWAYS_INLINE void end_step(__m128i *v, __m128i *m, size_t i) {
+    (void)v;
+    if (i + 4 < STEPS) {
+        m[i % 4] = _mm_sha1msg2_epu32(m[i % 4], m[(i + 3) % 4]);
+    }
 }
 
 ALWAYS_INLINE void feed_forward(__m128i *h, const __m128i *v) {
@@ -70,16 +76,20 @@ ALWAYS_INLINE __m128i load_words(const uint8_t *from) {
     return (__m128i)swap_bytes((word)load(from));
 }
 
-ALWAYS_INLINE void extend_quads(__m128i *m, size_t i) {
-    __m128i older = _mm_add_epi32(_mm_sha256msg1_epu32(m[i % 4], m[(i + 1) % 4]),
-                                  _mm_alignr_epi8(m[(i + 3) % 4], m[(i + 2) % 4], 4));
-    m[i % 4] = _mm_sha256msg2_epu32(older, m[(i + 3) % 4]);
+ALWAYS_INLINE void start_step(__m128i *v, __m128i *m, size_t i) {
+    v[2] = _mm_add_epi32(m[i % 4], load(sha2_constants + 4 * i));
+    v[1] = _mm_sha256rnds2_epu32(v[1], v[0], v[2]);
+    if (i + 4 < STEPS) {
+        m[i % 4] = _mm_sha256msg1_epu32(m[i % 4], m[(i + 1) % 4]);
+    }
 }
 
-ALWAYS_INLINE void step(__m128i *v, __m128i words, size_t i) {
-    __m128i input = _mm_add_epi32(words, load(sha2_constants + 4 * i));
-    v[1] = _mm_sha256rnds2_epu32(v[1], v[0], input);
-    v[0] = _mm_sha256rnds2_epu32(v[0], v[1], _mm_shuffle_epi32(input, 0x0e));
+ALWAYS_INLINE void end_step(__m128i *v, __m128i *m, size_t i) {
+    if (i + 4 < STEPS) {
+        __m128i older = _mm_add_epi32(m[i % 4], _mm_alignr_epi8(m[(i + 3) % 4], m[(i + 2) % 4], 4));
+        m[i % 4] = _mm_sha256msg2_epu32(older, m[(i + 3) % 4]);
+    }
+    v[0] = _mm_sha256rnds2_epu32(v[0], v[1], _mm_shuffle_epi32(v[2], 0x0e));
 }
 
 ALWAYS_INLINE void feed_forward(__m128i *h, const __m128i *v) {

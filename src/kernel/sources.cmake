@@ -20,12 +20,12 @@ kernel_family(md5 md5 32 CROWDED avx2*4 KERNELS
   avx512*4 765 1050
   neon*2 900 900)
 
-kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER avx2-ahead ${all_avx512} CROWDED avx2*2 avx512*2
-              LOOPED avx2*2 avx512*2 KERNELS
+kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER avx2-ahead sha-ni*2 sha-ni*3 ${all_avx512}
+              CROWDED avx2*2 avx512*2 LOOPED avx2*2 avx512*2 KERNELS
   portable 230 380
   avx2-ahead 171 260
   sha-ni 123 130
-  sha-ni*2 141 220
+  sha-ni*2 139 220
   sha-ni*3 163 330
   ssse3 535 620
   avx2 535 560
@@ -36,12 +36,13 @@ kernel_family(sha1 sha 32 VARIANT 1 IN_ORDER avx2-ahead ${all_avx512} CROWDED av
   armv8-sha 130 130
   armv8-sha*2 190 190)
 
-kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER avx2-rows sha-ni*2 ${all_avx512}
+kernel_family(sha256 sha 32 VARIANT 2 IN_ORDER avx2-rows sha-ni*2 sha-ni*3 ${all_avx512}
               LOOPED avx512*2 KERNELS
   portable 495 800
   avx2-rows 341 500
   sha-ni 130 170
-  sha-ni*2 175 290
+  sha-ni*2 148 290
+  sha-ni*3 225 440
   ssse3 1025 1400
   avx2 990 1250
   avx512 585 950
@@ -71,7 +72,7 @@ kernel_family(keccak keccak 64 IN_ORDER ${all_avx512} LOOPED avx512-128 avx512
   avx2 1395 1900
   avx512-128 750 850
   avx512-256 755 870
-  avx512 810 1250
+  avx512 780 1250
   neon 2700 2700)
 
 kernel_family(blake2b blake2 64 VARIANT 2 IN_ORDER portable ssse3 avx2 ${all_avx512}
