@@ -55,7 +55,8 @@ ALWAYS_INLINE bool shares_a_block(const mode *m, const jobs *all) {
 /* Does a batch's first messages for as long as they come in runs of one length, and counts them. */
 ALWAYS_INLINE size_t finish_runs(const mode *m, family last, const jobs *all) {
     size_t done = 0;
-    while (all->count - done >= m->fewest_alike && kernel_for(last, ENDLESS)->info.lanes > 1) {
+    while (all->count - done >= m->fewest_alike &&
+           kernel_for(last, min_size(all->count - done, ENDLESS))->info.lanes > 1) {
         const uint8_t *data[MAX_LANES];
         const quern_buf *in = all->in + done;
         const size_t left = all->count - done;

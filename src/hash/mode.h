@@ -104,9 +104,9 @@ ALWAYS_INLINE segment top_up(const mode *m, lane *l, uint8_t *buffer, size_t fil
 }
 
 ALWAYS_INLINE void copy_stream(const mode *m, stream *to, const stream *from) {
-    copy_bytes(to, from, offsetof(stream, state) + m->state_len);
+    copy_fixed(to, from, offsetof(stream, state) + m->state_len);
     if (from->hmac) {
-        copy_bytes(&to->outer, &from->outer, m->state_len);
+        copy_fixed(&to->outer, &from->outer, m->state_len);
     }
     copy_short(to->buffer, from->buffer, from->buffered);
 }

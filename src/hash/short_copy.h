@@ -35,6 +35,13 @@ ALWAYS_INLINE void zero_short(uint8_t *to, size_t constant_len) {
     }
 }
 
+/* Likewise; Clang would call memcpy, whose overlapping stores make the next loads wait. */
+ALWAYS_INLINE void copy_fixed(void *to, const void *from, size_t constant_len) {
+    UNROLLED for (size_t i = 0; i < constant_len; i += 16) {
+        copy_bytes((uint8_t *)to + i, (const uint8_t *)from + i, min_size(16, constant_len - i));
+    }
+}
+
 /* The first `len` bytes of native words, each written little-endian. */
 ALWAYS_INLINE void write_le(uint8_t *out, const void *words, size_t word_len, size_t len) {
     const uint8_t *from = words;

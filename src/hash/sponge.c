@@ -13,7 +13,7 @@ static const mode keccak_mode = {
 
 /* The tail holds `len` bytes, then zeros. */
 ALWAYS_INLINE segment pad(const lane *l, uint8_t *tail, size_t len) {
-    tail[len] = l->from->suffix;
+    tail[len] = (uint8_t)l->from->suffix;
     tail[l->from->alg->info.block_len - 1] |= 0x80;
     return (segment){tail, 1};
 }

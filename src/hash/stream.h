@@ -48,7 +48,9 @@ typedef struct {
     uint32_t buffered;
     bool hmac;
     bool last_node; /* BLAKE2 */
-    uint8_t suffix; /* Keccak: the domain bits, then the first bit of padding */
+    /* Keccak: the domain bits, then the first bit of padding. Its second byte lets one store clear
+     * these four fields; Clang would overlap two, and the next load would wait for them. */
+    uint16_t suffix;
     any_state state;
     union {
         struct {

@@ -62,8 +62,11 @@ ALWAYS_INLINE void load_quad(word *to, const uint8_t *const *places, size_t offs
     (void)fresh;
     to[0] = load_halves(places[0] + offset, places[1] + offset);
 #elif LANE_BYTES == 32
-    to[0] = fresh ? load_strips((const uint8_t *[]){places[0], places[0] + 16}, 1, offset)
-                  : load_word(places[0] + offset);
+    if (fresh) {
+        to[0] = load_strips((const uint8_t *[]){places[0], places[0] + computed(16)}, 1, offset);
+    } else {
+        to[0] = load_word(places[0] + offset);
+    }
 #else
     (void)fresh;
     FOR_EACH (i, PARTS) {

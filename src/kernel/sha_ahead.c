@@ -14,7 +14,8 @@ ALWAYS_INLINE void extend_inputs(word *schedule, word *inputs, size_t first, siz
 #include "kernel/sha_stream.h"
 
 KERNEL {
-    scalar *h = (void *)states[0];
+    scalar h[CHAIN_WORDS];
+    copy_chain(h, states[0]);
     for (size_t done = 0; done < blocks; done += LANES) {
         word schedule[16];
         word inputs[ROUNDS];
@@ -29,4 +30,5 @@ KERNEL {
             compress(h, (scalar *)inputs + lane, NULL);
         }
     }
+    copy_chain(states[0], h);
 }

@@ -48,7 +48,8 @@ ALWAYS_INLINE void extend_inputs(word *rows, word *inputs, size_t first, size_t 
 #include "kernel/sha_stream.h"
 
 KERNEL {
-    scalar *h = (void *)states[0];
+    scalar h[CHAIN_WORDS];
+    copy_chain(h, states[0]);
     for (size_t done = 0; done < blocks; done += STRIPS) {
         word rows[ROWS];
         word inputs[ROUNDS / STRIP_WORDS];
@@ -66,4 +67,5 @@ KERNEL {
             compress(h, (scalar *)inputs + strip * STRIP_WORDS, NULL);
         }
     }
+    copy_chain(states[0], h);
 }

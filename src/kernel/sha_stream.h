@@ -10,6 +10,13 @@
 
 enum { LAST_PERIOD = ROUNDS - PERIOD };
 
+/* Kernels work on a copy of the state, which frees a register. */
+ALWAYS_INLINE void copy_chain(void *to, const void *from) {
+    FOR_EACH (i, CHAIN_WORDS) {
+        ((scalar *)to)[i] = ((const scalar *)from)[i];
+    }
+}
+
 ALWAYS_INLINE void run_period(scalar *v, scalar *inputs, size_t first, bool is_last,
                               word *schedule) {
     const scalar *mine = in_memory(inputs);
@@ -27,9 +34,7 @@ ALWAYS_INLINE void run_period(scalar *v, scalar *inputs, size_t first, bool is_l
 /* A group's first block is given the schedule, and makes the inputs of all its blocks. */
 ALWAYS_INLINE void compress(scalar *h, scalar *inputs, word *schedule) {
     scalar v[CHAIN_WORDS];
-    FOR_EACH (i, CHAIN_WORDS) {
-        v[i] = h[i];
-    }
+    copy_chain(v, h);
     const scalar *mine = in_memory(inputs);
     FOR_EACH (i, LAG) {
         FIRST_HALF(scalar, v, i, mine[input_index(i)]);

@@ -55,7 +55,7 @@ kernel_family(sha512 sha 64 VARIANT 2 IN_ORDER avx2-rows ${all_avx512} CROWDED a
               LOOPED avx512*2 KERNELS
   portable 630 1000
   avx2-rows 422 650
-  avx512-ahead 410 630
+  avx512-ahead 406 630
   ssse3 1245 1800
   avx2 1220 1600
   avx512-256 705 800
