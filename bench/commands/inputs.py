@@ -60,6 +60,7 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "source": lambda path: write_tree(path, 30000, 14, ".c", spread(4 * KIB, 1.4, 2 * MIB)),
     "home": lambda path: write_tree(path, 3000, 20, ".dat", spread(24 * KIB, 2.5, 40 * MIB)),
     "photos": lambda path: write_tree(path, 250, 50, ".jpg", lambda rng: rng.uniform(2, 5) * MIB),
+    "few": lambda path: write_tree(path, 4, 50, ".mov", lambda rng: rng.uniform(58, 62) * MIB),
     "big x10": lambda path: write_one(path, 3000 * MIB),
     "source x10": lambda path: link_ten_times(path, "source"),
     "photos x10": lambda path: link_ten_times(path, "photos"),
