@@ -177,6 +177,14 @@ static void check_final(const stream *target) {
     expect(target, (quern_buf){0}, digest);
 }
 
+static void fork_from(stream *target, const stream *from) {
+    quern_ctx copy;
+    memset(&copy, 0xee, sizeof copy);
+    quern_copy(&copy, &from->ctx);
+    *target = *from;
+    target->ctx = copy;
+}
+
 static void run_step(void) {
     size_t operation = next_byte();
     size_t index = next_byte() % STREAMS;
@@ -198,7 +206,7 @@ static void run_step(void) {
         run_many(index, operation % 10 == 4);
         break;
     case 5:
-        *target = streams[next_byte() % STREAMS];
+        fork_from(target, &streams[next_byte() % STREAMS]);
         break;
     case 6:
         restart(target);

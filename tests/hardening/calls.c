@@ -35,7 +35,7 @@ static void call_from_start(const quern_alg *alg) {
     call_many(live_lanes(alg) + 1, unit);
 
     quern_ctx *ctx = contexts;
-    *ctx = start;
+    quern_copy(ctx, &start);
     static quern_subtree_result subtree;
     if (quern_subtree(ctx, &subtree, secret, long_len, 0) == 0) {
         CHECK_EQUAL(quern_update_subtree(ctx, &subtree), 0);
