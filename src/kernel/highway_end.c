@@ -138,15 +138,14 @@ KERNEL {
     const size_t out_words = stride;
     highway h[WAYS];
     size_t done = 0;
-    if (UNLIKELY(LANE_BYTES == 32 && ending->start_kind == FROM_FRESH_STATE)) {
+    if (LIKELY(ending->start_kind == FROM_KEY)) {
+        start_from_key(h, starts);
+        done = take_packets(h, data, len, false);
+    } else if (LANE_BYTES == 32 && ending->start_kind == FROM_FRESH_STATE) {
         load_highway(h, starts, true);
         done = take_packets(h, data, len, true);
     } else {
-        if (LIKELY(ending->start_kind == FROM_KEY)) {
-            start_from_key(h, starts);
-        } else {
-            load_highway(h, starts, false);
-        }
+        load_highway(h, starts, false);
         done = take_packets(h, data, len, false);
     }
     if (len > done) {
