@@ -26,7 +26,8 @@ ALWAYS_INLINE word schedule_word(word oldest, word far, word middle, word near) 
 /* Each half of a round waits for the one before. */
 enum { LAG = 0 };
 
-/* The five variables rotate through v. `input` is the schedule word plus the constant. */
+/* The five variables rotate through v. `input` is the schedule word plus the constant. Ternary
+ * logic overwrites b, so there its rotation comes first. */
 #define VARIABLE(v, i, n) (v)[(ROUNDS + (n) - (i)) % 5]
 #define FIRST_HALF(type, v, i, input)                                                              \
     do {                                                                                           \
@@ -34,11 +35,15 @@ enum { LAG = 0 };
         type c = VARIABLE(v, i, 2);                                                                \
         type d = VARIABLE(v, i, 3);                                                                \
         type sum = settled(VARIABLE(v, i, 4) + (input));                                           \
-        VARIABLE(v, i, 1) = rotl(b, 30);                                                           \
+        VARIABLE(v, i, 1) = HAS_TERNARY_LOGIC ? rotl(b, 30) : b;                                   \
         VARIABLE(v, i, 4) = settled((i) < 20        ? ADD_CHOICE(sum, b, c, d)                     \
                                     : (i) / 20 == 2 ? ADD_MAJORITY(sum, b, c, d)                   \
                                                     : sum + xor3(b, c, d));                        \
     } while (0)
-#define SECOND_HALF(type, v, i) (VARIABLE(v, i, 4) += rotl(VARIABLE(v, i, 0), 5))
+#define SECOND_HALF(type, v, i)                                                                    \
+    do {                                                                                           \
+        VARIABLE(v, i, 4) += rotl(VARIABLE(v, i, 0), 5);                                           \
+        VARIABLE(v, i, 1) = HAS_TERNARY_LOGIC ? VARIABLE(v, i, 1) : rotl(VARIABLE(v, i, 1), 30);   \
+    } while (0)
 
 #endif

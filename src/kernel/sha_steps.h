@@ -13,7 +13,7 @@
 /* The portable kernel may have no and-not, and ternary logic does either function in one step. */
 #define ADD_CHOICE(sum, x, y, z) (LANE_BYTES ? add_chosen(sum, x, y, z) : (sum) + choose(x, y, z))
 #define ADD_MAJORITY(sum, x, y, z)                                                                 \
-    (LANE_BYTES && !HAS_TERNARY_LOGIC ? add_chosen(sum, (y) ^ (z), x, y)                           \
+    (LANE_BYTES && !HAS_TERNARY_LOGIC ? add_chosen(sum, settled((y) ^ (z)), x, y)                  \
                                       : (sum) + majority(x, y, z))
 
 #define ROUND(type, v, i, input)                                                                   \
