@@ -49,6 +49,9 @@ static void *read_until_finished(void *unused) {
         size_t n = turn % 2 ? 1 : BURST;
         struct answers got;
         ask(&shared.net, &got, n);
+        if (turn == 0) {
+            pthread_barrier_wait(&start);
+        }
         epoch = find_epoch(epoch, &got, offsetof(struct answers, tcp4), n * sizeof *got.tcp4);
         epoch = find_epoch(epoch, &got, offsetof(struct answers, tcp6), n * sizeof *got.tcp6);
         epoch = find_epoch(epoch, &got, offsetof(struct answers, dccp), sizeof got.dccp);
@@ -75,6 +78,8 @@ static void test_rekeys_under_readers(quern_net_backend backend) {
     }
     pthread_barrier_wait(&start);
     enter_epoch(&shared.net, 0);
+    /* A reader may hold the lock during its first use, and a rekey does not wait for it. */
+    pthread_barrier_wait(&start);
     for (size_t epoch = 1; epoch <= EPOCHS; epoch++) {
         /* Two edits in a row reuse the slot that a slow reader is in. */
         CHECK_EQUAL(quern_net_prehash6(&shared.net, tuples6[epoch % 2 ? 0 : BURST - 1].laddr), 0);
