@@ -80,9 +80,8 @@ size_t quern_final(const quern_ctx *ctx, void *out) {
 }
 
 void quern_copy(quern_ctx *to, const quern_ctx *from) {
-    const stream *s = (const stream *)from;
     if (to != from) {
-        s->alg->engine->copy((stream *)to, s);
+        fork_stream((stream *)to, (const stream *)from);
     }
 }
 
@@ -119,7 +118,8 @@ void quern_compress_buffered(stream *s) {
 
 NOINLINE void quern_batch_after_buffered(const stream *start, void *out, const quern_buf *in,
                                          size_t n) {
-    stream s = *start;
+    stream s;
+    fork_stream(&s, start);
     quern_compress_buffered(&s);
     run_batch(&s, out, in, n);
 }

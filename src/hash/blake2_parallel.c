@@ -196,7 +196,7 @@ static void finish_aligned(const jobs *all) {
 static void finish(const stream *from, uint8_t *out, const uint8_t *in, size_t len) {
     stream longer;
     if (len && from->leaves.buffered % STRIPE) {
-        longer = *from;
+        fork_stream(&longer, from);
         update(&longer, in, len);
         from = &longer;
         len = 0;

@@ -66,7 +66,8 @@ static void plant_ending(forest *f, job j, size_t out_len) {
         quern_forest_plant(f, j, out_len);
         return;
     }
-    stream longer = *j.from;
+    stream longer;
+    fork_stream(&longer, j.from);
     absorb_front(f, &longer, &j);
     j.from = &longer;
     quern_forest_plant(f, j, out_len);

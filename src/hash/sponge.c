@@ -51,7 +51,7 @@ size_t quern_final_bits(const quern_ctx *ctx, void *out, unsigned bits, unsigned
         return 0;
     }
     stream longer;
-    copy_bytes(&longer, s, offsetof(stream, buffer) + MAX_BLOCK);
+    fork_stream(&longer, s);
     unsigned suffix = (unsigned)s->suffix << count | (bits & ((1U << count) - 1));
     /* A byte that reaches its top bit is input: the last bit of padding may need a new block. */
     if (suffix >= 0x80) {

@@ -125,6 +125,10 @@ ALWAYS_INLINE void start_stream(stream *s, const quern_alg *alg, size_t out_len)
     s->suffix = 0;
 }
 
+ALWAYS_INLINE void fork_stream(stream *to, const stream *from) {
+    from->alg->engine->copy(to, from);
+}
+
 /* Leaves less than a block in the buffer. If the mode holds its last block, input must follow. */
 void quern_compress_buffered(stream *s);
 /* A batch that does so once, and not for each message. */
