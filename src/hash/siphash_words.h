@@ -18,7 +18,7 @@ typedef struct {
 /* Where a word takes two registers, one message keeps the core busy. */
 enum { HAS_IDLE_UNITS = sizeof(void *) == 8, MOST_WAYS = 2 };
 
-#define FOR_WAYS(w) UNROLLED for (size_t w = 0; w < ways; w++) // NOLINT(*macro-parentheses)
+#define FOR_MESSAGES(w) UNROLLED for (size_t w = 0; w < ways; w++) // NOLINT(*macro-parentheses)
 
 ALWAYS_INLINE sip_state state_of(const uint64_t *words) {
     return (sip_state){words[0], words[1], words[2], words[3]};
@@ -50,7 +50,7 @@ ALWAYS_INLINE void absorb_words(rounds r, size_t ways, sip_state *s, const uint8
                                 size_t len, const uint64_t *after) {
     const bool hurry = HAS_IDLE_UNITS && ways == 1;
     uint64_t word[MOST_WAYS];
-    FOR_WAYS (w) {
+    FOR_MESSAGES (w) {
         word[w] = len >= 8 ? load_le64(in[w]) : after[w];
         s[w].v3 ^= word[w];
     }
@@ -58,13 +58,13 @@ ALWAYS_INLINE void absorb_words(rounds r, size_t ways, sip_state *s, const uint8
         return;
     }
     for (size_t at = 8; at <= len - 8; at += 8) {
-        FOR_WAYS (w) {
+        FOR_MESSAGES (w) {
             uint64_t next = load_le64(in[w] + at);
             absorb(&s[w], word[w], r.a_word, next, hurry);
             word[w] = next;
         }
     }
-    FOR_WAYS (w) {
+    FOR_MESSAGES (w) {
         absorb(&s[w], word[w], r.a_word, after[w], hurry);
     }
 }
@@ -74,21 +74,21 @@ ALWAYS_INLINE void complete(rounds r, size_t ways, uint64_t *results, sip_state 
                             uint64_t total, const uint8_t *const *in, size_t len) {
     sip_state s[MOST_WAYS];
     uint64_t last[MOST_WAYS];
-    FOR_WAYS (w) {
+    FOR_MESSAGES (w) {
         s[w] = from;
         last[w] = odd_bytes(in[w], len) | total << 56;
     }
     absorb_words(r, ways, s, in, len, last);
-    FOR_WAYS (w) {
+    FOR_MESSAGES (w) {
         absorb(&s[w], last[w], r.a_word, 0, false);
         s[w].v2 ^= 0xff;
     }
     UNROLLED for (unsigned i = 0; i < r.closing; i++) {
-        FOR_WAYS (w) {
+        FOR_MESSAGES (w) {
             run_rounds(&s[w], 1);
         }
     }
-    FOR_WAYS (w) {
+    FOR_MESSAGES (w) {
         results[w] = s[w].v0 ^ s[w].v1 ^ s[w].v2 ^ s[w].v3;
     }
 }

@@ -21,7 +21,8 @@ NOINLINE static void run_groups(uint8_t *const *states, const uint8_t *const *da
     while (blocks - done >= FEWEST_FOR_VECTORS) {
         word prepared[PREPARED_WORDS];
         const uint8_t *places[LANES];
-        size_t count = consecutive_places(places, data[0] + done * stride, blocks - done, stride);
+        size_t count =
+            consecutive_places(places, LANES, data[0] + done * stride, blocks - done, stride);
         load_le(prepared, places, 0, 16);
         vector_prepare(prepared);
         ROLLED for (size_t lane = 0; lane < count; lane++) {

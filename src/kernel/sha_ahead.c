@@ -20,7 +20,8 @@ KERNEL {
         word schedule[16];
         word inputs[ROUNDS];
         const uint8_t *places[LANES];
-        size_t count = consecutive_places(places, data[0] + done * stride, blocks - done, stride);
+        size_t count =
+            consecutive_places(places, LANES, data[0] + done * stride, blocks - done, stride);
         load_be(schedule, places, 0, 16);
         FOR_EACH (i, 16) {
             inputs[i] = schedule[i] + round_constant(0, i);

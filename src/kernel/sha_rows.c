@@ -53,11 +53,9 @@ KERNEL {
     for (size_t done = 0; done < blocks; done += STRIPS) {
         word rows[ROWS];
         word inputs[ROUNDS / STRIP_WORDS];
-        const size_t count = min_size(STRIPS, blocks - done);
         const uint8_t *places[STRIPS];
-        FOR_EACH (strip, STRIPS) {
-            places[strip] = data[0] + (done + (strip < count ? strip : 0)) * stride;
-        }
+        size_t count =
+            consecutive_places(places, STRIPS, data[0] + done * stride, blocks - done, stride);
         FOR_EACH (i, ROWS) {
             rows[i] = swap_bytes(load_strips(places, 1, 16 * i));
             inputs[i] = with_constants(rows[i], 0, i);

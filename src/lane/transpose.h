@@ -26,13 +26,13 @@ ALWAYS_INLINE void prefetch_share(const uint8_t *const *data, size_t offset, siz
 
 #if LANE_BYTES
 
-/* Gives each lane one of a message's next blocks, and returns how many there were. */
-ALWAYS_INLINE size_t consecutive_places(const uint8_t **places, const uint8_t *first, size_t blocks,
-                                        size_t stride) {
-    FOR_EACH (lane, LANES) {
-        places[lane] = lane < blocks ? first + lane * stride : first;
+/* Gives each of `count` places one of a message's next blocks, and returns how many there were. */
+ALWAYS_INLINE size_t consecutive_places(const uint8_t **places, size_t count, const uint8_t *first,
+                                        size_t blocks, size_t stride) {
+    FOR_EACH (i, count) {
+        places[i] = i < blocks ? first + i * stride : first;
     }
-    return min_size(blocks, LANES);
+    return min_size(blocks, count);
 }
 
 #define STRIP_WORDS (16 / WORD_BYTES)
